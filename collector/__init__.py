@@ -1,0 +1,1 @@
+"""Files in, extractions and segments out: readers, the extractor and the classifier."""

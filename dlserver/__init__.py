@@ -1,0 +1,1 @@
+"""dlserver, a parallel digital library server."""

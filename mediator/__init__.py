@@ -1,0 +1,1 @@
+"""The Django apps that hold the catalog, plan statements, drive jobs and serve the site."""
