@@ -1,0 +1,1 @@
+"""Readers: one for each format, each turning a file into pages and blocks."""
