@@ -1,0 +1,347 @@
+"""The syntax tree of DLSQL: what the parser gives, pages build, the printer prints and the binder reads.
+
+Trees are immutable and hashable, so they serve as cache keys. Two trees that say the same are equal, wherever they
+were written. Names of columns, relations, functions and options are in lower case.
+"""
+
+from __future__ import annotations
+
+import enum
+import typing
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+
+from dlsql_grammar.errors import Position
+
+Value: typing.TypeAlias = str | int | float | bool | None
+ArithmeticOperator: typing.TypeAlias = typing.Literal["+", "-", "*", "/", "%", "||"]
+ComparisonOperator: typing.TypeAlias = typing.Literal["=", "<>", "<", "<=", ">", ">="]
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    position: Position | None = field(default=None, kw_only=True, compare=False, repr=False)
+
+
+# Values
+
+
+@dataclass(frozen=True, slots=True)
+class Literal(Node):
+    """A constant. Python holds 1, 1.0 and True equal; as literals they differ."""
+
+    value: Value
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Literal) and type(self.value) is type(other.value) and self.value == other.value
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter(Node):
+    """A `?`. Those of one statement are numbered from 0, in the order written."""
+
+    index: int
+
+
+@dataclass(frozen=True, slots=True)
+class Column(Node):
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class ListOf(Node):
+    """`['a', 'b']`, the value of a list field."""
+
+    items: tuple[Expression, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Call(Node):
+    """A function or an aggregate. `count(*)` has no arguments."""
+
+    function: str
+    arguments: tuple[Expression, ...] = ()
+    distinct: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Arithmetic(Node):
+    operator: ArithmeticOperator
+    left: Expression
+    right: Expression
+
+
+# Conditions. The negated forms, such as NOT IN and IS NOT NULL, are a Not around these.
+
+
+@dataclass(frozen=True, slots=True)
+class Comparison(Node):
+    operator: ComparisonOperator
+    left: Expression
+    right: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Between(Node):
+    operand: Expression
+    low: Expression
+    high: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class In(Node):
+    """`operand IN (values)`. There may be no values, and then it holds for no row."""
+
+    operand: Expression
+    values: tuple[Expression, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class InSelect(Node):
+    operand: Expression
+    select: Select
+
+
+@dataclass(frozen=True, slots=True)
+class Like(Node):
+    operand: Expression
+    pattern: Expression
+    escape: Expression | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class IsNull(Node):
+    operand: Expression
+
+
+class Mode(enum.Enum):
+    """How the words of a CONTAINS must occur."""
+
+    ALL = "all"
+    ANY = "any"
+    PHRASE = "phrase"
+    NEAR = "near"
+
+
+@dataclass(frozen=True, slots=True)
+class Contains(Node):
+    """Plain words in a field. Only NEAR has a `distance`."""
+
+    column: Column
+    text: Expression
+    mode: Mode = Mode.ALL
+    distance: Expression | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Matches(Node):
+    """Search-box syntax in a field."""
+
+    column: Column
+    text: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class And(Node):
+    """Two or more conditions side by side, so that a long chain is not a deep tree."""
+
+    operands: tuple[Expression, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Or(Node):
+    operands: tuple[Expression, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Not(Node):
+    operand: Expression
+
+
+# Parts of statements
+
+
+@dataclass(frozen=True, slots=True)
+class Star(Node):
+    """The `*` of `SELECT *`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Item(Node):
+    expression: Expression
+    alias: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Order(Node):
+    """One key of ORDER BY. `nulls_first` is None where the statement does not say."""
+
+    expression: Expression
+    descending: bool = False
+    nulls_first: bool | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Option(Node):
+    name: str
+    value: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Assignment(Node):
+    column: Column
+    value: Expression
+
+
+# Statements. Wherever `classes` is empty, all classes are meant.
+
+
+@dataclass(frozen=True, slots=True)
+class OnRelation(Node):
+    """A statement that names a relation, and remembers where."""
+
+    relation_position: Position | None = field(default=None, kw_only=True, compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Select(OnRelation):
+    items: tuple[Item | Star, ...] = (Star(),)
+    relation: str = "documents"
+    classes: tuple[Expression, ...] = ()
+    where: Expression | None = None
+    group_by: tuple[Expression, ...] = ()
+    having: Expression | None = None
+    order_by: tuple[Order, ...] = ()
+    limit: Expression | None = None
+    offset: Expression | None = None
+    distinct: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Explain(Node):
+    select: Select
+    analyze: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class CreateClass(Node):
+    path: Expression
+    if_not_exists: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Load(Node):
+    path: Expression
+    into: Expression | None = None
+    options: tuple[Option, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Insert(OnRelation):
+    """Each row has one value for each of `columns`."""
+
+    relation: str
+    columns: tuple[Column, ...]
+    rows: tuple[tuple[Expression, ...], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Update(OnRelation):
+    relation: str
+    classes: tuple[Expression, ...] = ()
+    assignments: tuple[Assignment, ...] = ()
+    where: Expression | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Delete(OnRelation):
+    relation: str
+    classes: tuple[Expression, ...] = ()
+    where: Expression | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class TrainClassifier(Node):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class RebuildIndex(Node):
+    classes: tuple[Expression, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Optimize(Node):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class ClassifyText(Node):
+    text: Expression
+
+
+@dataclass(frozen=True, slots=True)
+class Reclassify(Node):
+    where: Expression | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Reread(Node):
+    where: Expression | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Approve(Node):
+    where: Expression | None = None
+
+
+Expression: typing.TypeAlias = (
+    Literal
+    | Parameter
+    | Column
+    | ListOf
+    | Call
+    | Arithmetic
+    | Comparison
+    | Between
+    | In
+    | InSelect
+    | Like
+    | IsNull
+    | Contains
+    | Matches
+    | And
+    | Or
+    | Not
+)
+Statement: typing.TypeAlias = (
+    Select
+    | Explain
+    | CreateClass
+    | Load
+    | Insert
+    | Update
+    | Delete
+    | TrainClassifier
+    | RebuildIndex
+    | Optimize
+    | ClassifyText
+    | Reclassify
+    | Reread
+    | Approve
+)
+
+
+def walk(node: Node) -> Iterator[Node]:
+    """`node` and every node below it, parents first."""
+    pending: list[object] = [node]
+    while pending:
+        part = pending.pop()
+        if isinstance(part, Node):
+            yield part
+            pending.extend(getattr(part, each.name) for each in reversed(fields(part)))
+        elif isinstance(part, tuple):
+            pending.extend(reversed(part))
