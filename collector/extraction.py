@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from collector.pages import Box
 from query_processor.document import Element
 from query_processor.schema import Value
 
@@ -16,6 +17,16 @@ class Reference:
 
 
 @dataclass(frozen=True, slots=True)
+class Region:
+    """Where a figure or a table is printed."""
+
+    element: int
+    """Its position among the extraction's elements, from 0."""
+    page: int
+    box: Box
+
+
+@dataclass(frozen=True, slots=True)
 class Extraction:
     fields: dict[str, Value] = field(default_factory=dict)
     """By name: the schema's fields, and for a record also `class`, `access`, `file_access` and `embargo_until`."""
@@ -27,6 +38,7 @@ class Extraction:
     line: int = 0
     """Where a record stands in its file; 0 for a file that is one document."""
     warnings: tuple[str, ...] = ()
+    regions: tuple[Region, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

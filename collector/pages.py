@@ -1,7 +1,9 @@
 """The page-and-block model: what every reader yields, and all that the extractor sees."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from query_processor.schema import Value
 
@@ -29,6 +31,56 @@ class Box:
     right: float
     bottom: float
 
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.bottom - self.top
+
+    def shared_width(self, other: "Box") -> float:
+        """How far the two overlap from left to right; negative where they stand apart."""
+        return min(self.right, other.right) - max(self.left, other.left)
+
+    @staticmethod
+    def around(boxes: Iterable["Box"]) -> "Box":
+        lefts, tops, rights, bottoms = zip(*((box.left, box.top, box.right, box.bottom) for box in boxes), strict=True)
+        return Box(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+class Font(NamedTuple):
+    """A tuple, because fonts are compared and counted for every run of every page."""
+
+    name: str = ""
+    size: float = 0.0
+    bold: bool = False
+    italic: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """A stretch of a line in one font."""
+
+    text: str
+    font: Font
+    raised: bool = False
+    """Whether it is a superscript."""
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """A printed line. Its place is measured with the page turned so that the line stands upright."""
+
+    text: str
+    """Its runs, joined. A tab stands for a gap much wider than a space."""
+    runs: tuple[Run, ...]
+    font: Font
+    """The font of most of it."""
+    left: float
+    right: float
+    baseline: float
+
 
 @dataclass(frozen=True, slots=True)
 class Block:
@@ -43,6 +95,10 @@ class Block:
     bold: bool = False
     italic: bool = False
     box: Box | None = None
+    lines: tuple[Line, ...] = ()
+    """Where the format has printed lines. `text` then holds them with line breaks between, hyphens and all."""
+    turn: int = 0
+    """By how many quarter turns clockwise the text is rotated on the page as it is shown."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +107,18 @@ class Page:
     """From 1. A format without pages yields one page, numbered None."""
     blocks: tuple[Block, ...]
     """In reading order."""
+    width: float = 0.0
+    height: float = 0.0
+    """In points; 0 where unknown."""
+
+
+@dataclass(frozen=True, slots=True)
+class Bookmark:
+    """An entry of the outline that a file carries beside its text."""
+
+    title: str
+    level: int
+    page: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,3 +129,4 @@ class Reading:
     trusted: bool = False
     """Whether that metadata is a publisher's record (`citation_*`, JATS), rather than a word processor's guess."""
     warnings: tuple[str, ...] = ()
+    outline: tuple[Bookmark, ...] = ()
