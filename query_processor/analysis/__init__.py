@@ -1,0 +1,1 @@
+"""Text analysis: from text to folded words, and from words to stems."""

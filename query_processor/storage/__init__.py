@@ -1,0 +1,1 @@
+"""The store, and the container format of the files in it."""
