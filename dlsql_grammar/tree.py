@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import enum
 import typing
-from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 
 from dlsql_grammar.errors import Position
 
@@ -335,13 +335,25 @@ Statement: typing.TypeAlias = (
 )
 
 
+def children(node: Node) -> list[Node]:
+    """The nodes directly below `node`, in the order written."""
+    positional_fields: tuple[str, ...] = node.__match_args__
+    return _nodes_among([getattr(node, name) for name in positional_fields])
+
+
 def walk(node: Node) -> Iterator[Node]:
     """`node` and every node below it, parents first."""
-    pending: list[object] = [node]
+    pending = [node]
     while pending:
-        part = pending.pop()
+        yield (node := pending.pop())
+        pending.extend(reversed(children(node)))
+
+
+def _nodes_among(parts: Iterable[object]) -> list[Node]:
+    nodes = []
+    for part in parts:
         if isinstance(part, Node):
-            yield part
-            pending.extend(getattr(part, each.name) for each in reversed(fields(part)))
+            nodes.append(part)
         elif isinstance(part, tuple):
-            pending.extend(reversed(part))
+            nodes.extend(_nodes_among(part))
+    return nodes
