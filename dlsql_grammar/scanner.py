@@ -13,12 +13,13 @@ RESERVED = frozenset({"AND", "DISTINCT", "FALSE", "FROM", "NOT", "NULL", "OR", "
 
 WORD = re.compile(r"[^\W\d]\w*")
 
+# Quotes are matched possessively: to be able to backtrack would cost 200 bytes for each doubled quote.
 _TOKEN = re.compile(
     rf"""
       (?P<SPACE>       [\s\ufeff]+ | --[^\r\n]* )
     | (?P<NAME>        {WORD.pattern} )
-    | (?P<STRING>      (?:'[^']*')+ (?!') )
-    | (?P<QUOTED_NAME> (?:"[^"]*")+ (?!") )
+    | (?P<STRING>      ' [^']*+ (?:'' [^']*+)*+ ' )
+    | (?P<QUOTED_NAME> " [^"]*+ (?:"" [^"]*+)*+ " )
     | (?P<UNCLOSED>    ['"] .* )
     | (?P<NUMBER>      (?:[0-9]+\.?[0-9]* | \.[0-9]+) (?:[eE][-+]?[0-9]+)? ) (?P<MALFORMED> \w+ )?
     | (?P<PARAMETER>   \? )
