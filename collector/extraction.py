@@ -39,6 +39,8 @@ class Extraction:
     """Where a record stands in its file; 0 for a file that is one document."""
     warnings: tuple[str, ...] = ()
     regions: tuple[Region, ...] = ()
+    scanned_pages: int = 0
+    """How many of its pages are pictures of text that OCR has yet to read."""
 
 
 @dataclass(frozen=True, slots=True)
