@@ -19,6 +19,7 @@ class Term:
     text: str
     field: str | None = None
     prefix: bool = False
+    quoted: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,7 +81,7 @@ def parse_search(text: str, fields: Container[str] = ()) -> Search:
             group.append(word)
             continue
         elif word or phrase:
-            found = Term(word or phrase, field, prefix=word.endswith("*"))
+            found = Term(word or phrase, field, prefix=word.endswith("*"), quoted=not word)
         else:
             continue
         group.append(Without(found) if minus else found)

@@ -1,0 +1,79 @@
+"""How kernels are compiled, and where their machine code is kept."""
+
+import hashlib
+import logging
+import os
+import tempfile
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import platformdirs
+from numba.core import event
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+INT = numba.int64
+FLOAT = numba.float64
+BOOL = numba.boolean
+INTS = numba.int64[::1]
+INT32S = numba.int32[::1]
+BYTES = numba.uint8[::1]
+MASK = numba.boolean[::1]
+TABLE = numba.int64[:, ::1]
+
+logger = logging.getLogger(__name__)
+
+
+def array_of(dtype: object) -> object:
+    return numba.from_dtype(dtype)[::1]
+
+
+def step(function: F) -> F:
+    """A function that only kernels call. It may not allocate, so passing it an array costs no reference count."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
+    return cast(F, numba.njit(error_model="numpy", **options)(function))
+
+
+def kernel(*arguments: object) -> Callable[[F], F]:
+    """A function that Python calls with exactly these types. It runs without the global interpreter lock."""
+
+    def compiled(function: F) -> F:
+        usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _cache_folder()
+        try:
+            with event.install_listener("numba:compile", _Announcer()):
+                return cast(F, numba.njit([arguments], cache=True, nogil=True, error_model="numpy")(function))
+        finally:
+            numba.config.CACHE_DIR = usual_folder
+
+    return compiled
+
+
+@cache
+def _cache_folder() -> str:
+    """Named after all the sources, since numba does not notice a change to a function in another file."""
+    here = Path(__file__).parent
+    sources = b"".join(path.read_bytes() for path in [*sorted(here.glob("*.py")), here.parent / "bm25.py"])
+    root = Path(os.environ.get("DLSERVER_CACHE") or platformdirs.user_cache_dir("dlserver"))
+    folder = root / f"kernels-{hashlib.sha256(sources).hexdigest()[:16]}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        logger.warning("Cannot keep compiled code in %s: %s. Set DLSERVER_CACHE to a folder.", root, error.strerror)
+        return tempfile.mkdtemp(prefix="dlserver-kernels-")
+    return str(folder)
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    def on_start(self, _: object) -> None:
+        _announce()
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+@cache
+def _announce() -> None:
+    logger.warning("Compiling the search kernels for this machine. This happens once, and takes about half a minute.")

@@ -1,0 +1,104 @@
+"""Conditions as a node evaluates them. Negation stands only at the leaves, so each is plainly true or false."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import Struct
+
+from query_processor.query.expressions import Call, Expression, call
+
+
+class Words(Struct, frozen=True, tag=True):
+    """One folded word, or several inside one span: in a row or, given a `distance`, that near to each other."""
+
+    words: tuple[str, ...]
+    places: tuple[int, ...] = ()
+    """None named: anywhere in the row."""
+    distance: int | None = None
+    small: bool = False
+    """Whether the small bucket is to answer."""
+    prefix: str | None = None
+    """What the reader typed, if the word is one of its completions. A plan shows this, and never the word."""
+
+
+class Lacks(Struct, frozen=True, tag=True):
+    words: Words
+
+
+class Test(Struct, frozen=True, tag=True):
+    """Holds where the expression is true: not where it is false, nor where it is unknown."""
+
+    __test__ = False
+    expression: Expression
+
+
+class All(Struct, frozen=True, tag=True):
+    parts: tuple["Condition", ...]
+
+
+class Any(Struct, frozen=True, tag=True):
+    parts: tuple["Condition", ...]
+
+
+Condition = Words | Lacks | Test | All | Any
+Leaf = Words | Lacks | Test
+
+ALWAYS = All(())
+NEVER = Any(())
+
+
+def all_of(parts: Iterable[Condition]) -> Condition:
+    return _joined(All, parts, absorbing=NEVER)
+
+
+def any_of(parts: Iterable[Condition]) -> Condition:
+    return _joined(Any, parts, absorbing=ALWAYS)
+
+
+def _joined(kind: type[All] | type[Any], parts: Iterable[Condition], absorbing: Condition) -> Condition:
+    """Flat, and without repeats."""
+    flat: dict[Condition, None] = {}
+    for part in parts:
+        if isinstance(part, kind):
+            flat.update(dict.fromkeys(part.parts))
+        elif part == absorbing:
+            return absorbing
+        else:
+            flat[part] = None
+    return next(iter(flat)) if len(flat) == 1 else kind(tuple(flat))
+
+
+def negation(condition: Condition) -> Condition:
+    match condition:
+        case Words():
+            return Lacks(condition)
+        case Lacks(words):
+            return words
+        case Test(Call("not", (operand,))):
+            return Test(operand)
+        case Test(expression):
+            return Test(call("not", expression))
+        case All(parts):
+            return any_of(map(negation, parts))
+        case _:
+            return all_of(map(negation, condition.parts))
+
+
+def conjuncts(condition: Condition) -> tuple[Condition, ...]:
+    return condition.parts if isinstance(condition, All) else (condition,)
+
+
+def disjuncts(condition: Condition) -> tuple[Condition, ...]:
+    return condition.parts if isinstance(condition, Any) else (condition,)
+
+
+def leaves(condition: Condition) -> Iterator[Leaf]:
+    if isinstance(condition, All | Any):
+        for part in condition.parts:
+            yield from leaves(part)
+    else:
+        yield condition
+
+
+def sought_words(condition: Condition) -> list[str]:
+    """The distinct words that are not negated: those that a score sums over."""
+    return list({word: None for leaf in leaves(condition) if isinstance(leaf, Words) for word in leaf.words})

@@ -1,0 +1,60 @@
+"""One node's share of a query, and its answer."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from query_processor.query.conditions import ALWAYS, Condition, Leaf
+from query_processor.query.expressions import Key
+from query_processor.query.ordering import Sort
+from query_processor.schema import Value
+
+ELEMENT_ID_BASE = 1_000_000
+"""An element's id is its document's id times this, plus its number from 1."""
+
+COMPUTED = frozenset({"score", "snippet", "snippet_marks", "text"})
+"""The columns whose value depends on the query or on the reader. They are made a row at a time."""
+
+
+class Bucket(StrEnum):
+    RANK = "rank"
+    SMALL = "small"
+    BIG = "big"
+
+
+class SubQuery(Struct, frozen=True, omit_defaults=True):
+    manifest: str
+    columns: tuple[Key, ...]
+    node: str | None = None
+    """Only the classes that are placed on this node are searched,"""
+    classes: tuple[int, ...] | None = None
+    """and of those, only these."""
+    elements: bool = False
+    """Whether the rows are elements, rather than documents."""
+    filter: Condition = ALWAYS
+    """On stored columns alone. It runs first, and narrows the search for `match`."""
+    match: Condition = ALWAYS
+    shared: tuple[Leaf, ...] = ()
+    """Leaves that stand in `match` more than once."""
+    open: Condition = ALWAYS
+    """The documents whose body text the reader may see. Of the others, only the fields exist."""
+    weights: dict[str, int] = {}
+    """Of each word that scores. These and the slope come from the statistics of the whole library."""
+    slope: float = 0.0
+    bucket: Bucket | None = None
+    order: tuple[Sort, ...] = ()
+    """Unless the rows are counted, it ends with `id`, so that there are no ties."""
+    limit: int | None = None
+    counted: bool = False
+    """Give each distinct row once, followed by how often it occurs."""
+
+    @property
+    def best_first(self) -> bool:
+        return [(self.columns[sort.column], sort.descending) for sort in self.order] == [("score", True), ("id", False)]
+
+
+class Answer(Struct, frozen=True):
+    rows: list[tuple[Value, ...]]
+    bucket: Bucket | None = None
+    """The one that did answer."""
+    milliseconds: float = 0.0

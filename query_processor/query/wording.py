@@ -1,0 +1,87 @@
+"""From the text of a word condition to the condition."""
+
+from collections.abc import Callable, Iterable, Mapping
+
+from dlsql_grammar.searchbox import AllOf, Search, Term, Without, parse_search
+from query_processor.analysis.words import units, words
+from query_processor.places import HEADING
+from query_processor.query.conditions import NEVER, Condition, Words, all_of, any_of, negation
+from query_processor.schema import Schema
+
+Places = tuple[int, ...]
+Completions = Callable[[str], Iterable[str]]
+"""Gives the library's written words that start with a prefix."""
+
+_OTHER_NAMES = {"author": "authors", "keyword": "keywords", "caption": "heading"}
+
+
+def searchable_columns(schema: Schema) -> dict[str, Places]:
+    """The names that words can be looked for in, with the places that each stands for."""
+    fields: dict[str, Places] = {field.name: (field.id,) for field in schema if field.weight}
+    metadata = tuple(sorted(place for (place,) in fields.values()))
+    return {**fields, "text": (), "metadata": metadata, "heading": (HEADING,)}
+
+
+def search_box_fields(schema: Schema) -> dict[str, Places]:
+    columns = searchable_columns(schema)
+    return {other: columns[name] for other, name in _OTHER_NAMES.items() if name in columns} | columns
+
+
+def all_words(text: str, places: Places) -> Condition:
+    found = units(text)
+    return all_of(Words(unit, places) for unit in found) if found else NEVER
+
+
+def any_word(text: str, places: Places) -> Condition:
+    return any_of(Words(unit, places) for unit in units(text))
+
+
+def phrase(text: str, places: Places) -> Condition:
+    found = tuple(words(text))
+    return Words(found, places) if found else NEVER
+
+
+def near(text: str, places: Places, distance: int) -> Condition:
+    """A unit of several characters must be whole, and stands where its first character does."""
+    found = list(dict.fromkeys(units(text)))
+    if len(found) < 2:
+        return all_words(text, places)
+    whole = [Words(unit, places) for unit in found if len(unit) > 1]
+    return all_of([Words(tuple(unit[0] for unit in found), places, distance), *whole])
+
+
+def search_box(text: str, places: Places, fields: Mapping[str, Places], completions: Completions) -> Condition:
+    def translated(search: Search) -> Condition | None:
+        """None for a part without any word, which is then left out."""
+        if isinstance(search, Term):
+            return _term(search, places if search.field is None else fields[search.field], completions)
+        if isinstance(search, Without):
+            unwanted = translated(search.part)
+            return None if unwanted is None else negation(unwanted)
+        parts = [condition for part in search.parts if (condition := translated(part)) is not None]
+        return (all_of if isinstance(search, AllOf) else any_of)(parts) if parts else None
+
+    condition = translated(parse_search(text, fields))
+    return NEVER if condition is None else condition
+
+
+def _term(term: Term, places: Places, completions: Completions) -> Condition | None:
+    if term.quoted or (term.text.isascii() and not term.prefix):
+        found = tuple(words(term.text))
+        return Words(found, places) if found else None
+    runs = _runs(units(term.text), term.prefix)
+    if not runs:
+        return None
+    conditions: list[Condition] = [Words(run, places) for run in runs]
+    if term.prefix and len(runs[-1]) == 1:
+        (prefix,) = runs[-1]
+        conditions[-1] = any_of(Words((word,), places, prefix=prefix) for word in completions(prefix))
+    return all_of(conditions)
+
+
+def _runs(found: list[tuple[str, ...]], last_apart: bool) -> list[tuple[str, ...]]:
+    """Words that were typed without a space stay in a row. Runs of Chinese characters part at punctuation."""
+    if any(len(unit) > 1 for unit in found):
+        return found
+    typed = tuple(word for (word,) in found)
+    return [run for run in ((typed[:-1], typed[-1:]) if last_apart else (typed,)) if run]

@@ -1,0 +1,85 @@
+"""A column as codes into its sorted distinct values: filtering, sorting and counting are then work on integers."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from query_processor.arrays import Ints, Mask
+from query_processor.query.expressions import Call, Column, Constant, Expression, columns_of, evaluator
+from query_processor.query.ordering import sort_key
+from query_processor.schema import Value
+
+
+@dataclass(frozen=True, slots=True)
+class Coded:
+    values: list[Any]
+    """Sorted, and last None, which need not occur."""
+    codes: Ints
+
+    @classmethod
+    def of(cls, values: Iterable[Value]) -> "Coded":
+        seen: dict[Value, int] = {None: 0}
+        codes = np.array([seen.setdefault(value, len(seen)) for value in values], np.int32)
+        ordered = [*sorted(list(seen)[1:], key=sort_key), None]
+        return cls(ordered, np.argsort([seen[value] for value in ordered]).astype(np.int32)[codes])
+
+    @classmethod
+    def of_numbers(cls, numbers: Ints) -> "Coded":
+        """0 stands for NULL."""
+        distinct = np.unique(numbers[numbers != 0])
+        codes = np.where(numbers != 0, np.searchsorted(distinct, numbers), len(distinct))
+        return cls([*distinct.tolist(), None], codes.astype(np.int32))
+
+    def take(self, rows: Ints) -> "Coded":
+        return Coded(self.values, self.codes[rows])
+
+    def ranks(self, rows: Ints, descending: bool, nulls_first: bool) -> Ints:
+        """Numbers that ascend in the order asked for."""
+        codes, null = self.codes[rows], len(self.values) - 1
+        return np.where(codes == null, -null if nulls_first else null, -codes if descending else codes)
+
+    def where(self, expression: Expression) -> Mask:
+        """The rows for which an expression on this column alone is true. Each distinct value is tried at most once."""
+        truths = self._by_order(expression)
+        if truths is None:
+            evaluate = evaluator(expression, columns_of(expression))
+            truths = np.array([evaluate((value,)) is True for value in self.values])
+        return truths.take(self.codes)
+
+    def _by_order(self, expression: Expression) -> Mask | None:
+        """For a plain comparison, the values that pass are found by bisection."""
+        if isinstance(self.values[0], tuple):
+            return None
+        match expression:
+            case Call("not", (operand,)) if (truths := self._by_order(operand)) is not None:
+                truths[:-1] ^= True
+                return truths
+            case Call(function, (Column(), *rest)):
+                known = [each.value for each in rest if isinstance(each, Constant) and each.value is not None]
+                stretches = self._stretches(function, known) if len(known) == len(rest) else None
+                if stretches is not None:
+                    truths = np.zeros(len(self.values), np.bool_)
+                    for first, end in stretches:
+                        truths[first:end] = True
+                    return truths
+        return None
+
+    def _stretches(self, function: str, operands: list[Any]) -> list[tuple[int, int]] | None:
+        null = len(self.values) - 1
+
+        def equal_to(value: Any) -> tuple[int, int]:
+            key = sort_key(value)
+            return bisect_left(self.values, key, hi=null, key=sort_key), bisect_right(
+                self.values, key, hi=null, key=sort_key
+            )
+
+        if function == "in" and 32 * len(operands[0]) < null:
+            return [equal_to(value) for value in operands[0]]
+        if function not in ("=", "<>", "<", "<=", ">", ">="):
+            return None
+        first, end = equal_to(operands[0])
+        by_sign = {"<": (0, first), "=": (first, end), ">": (end, null)}
+        return [by_sign[sign] for sign in function]

@@ -1,0 +1,47 @@
+"""From a stem to its lists in every segment of a shelf, so that a look-up costs the same however many there are."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from query_processor.arrays import Records, starts_of
+from query_processor.kernels.tables import ENTRY, SEGMENT
+from query_processor.search.lexicon import Lexicon
+from query_processor.segment.reader import Segment
+from query_processor.segment.vocabulary import BIG, POSITIONS, RANK, SMALL
+
+_BUCKET_PARTS = {"big": BIG, "positions": POSITIONS, "rank": RANK, "small": SMALL}
+
+
+class Directory:
+    def __init__(self, segments: Sequence[Segment], stems: Lexicon) -> None:
+        self._owned = segments  # the tables hold addresses inside them
+        self._numbers = stems.numbers
+        self._documents = stems.documents.data
+        starts = starts_of(np.bincount(np.concatenate(stems.by_segment), minlength=len(stems.numbers)))
+        self._starts = starts.data
+        self.segments = _segment_table(segments)
+        self.entries: Records = np.empty(starts[-1], ENTRY)
+        free = starts[:-1].copy()
+        for index, (segment, numbers) in enumerate(zip(segments, stems.by_segment, strict=True)):
+            entries = np.empty(len(numbers), ENTRY)
+            entries["segment"], entries["documents"] = index, stems.segment_documents[index]
+            entries["named"] = segment.vocabulary.named()
+            for name, part in _BUCKET_PARTS.items():
+                entries[name] = segment.vocabulary.addresses(part)
+            self.entries[free[numbers]] = entries
+            free[numbers] += 1
+
+    def find(self, stem: str) -> tuple[int, int, int] | None:
+        """How many documents hold a stem, deleted ones too; its first entry; and the end of its entries."""
+        number = self._numbers.get(stem)
+        return None if number is None else (self._documents[number], self._starts[number], self._starts[number + 1])
+
+
+def _segment_table(segments: Sequence[Segment]) -> Records:
+    records, row, span = [], 0, 0
+    for segment in segments:
+        records.append((row, span, *segment.outline.addresses(), segment.summary.slope))
+        row += segment.summary.totals.documents
+        span += int(segment.outline.span_firsts[-1])
+    return np.array(records, SEGMENT)

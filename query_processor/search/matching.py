@@ -1,0 +1,218 @@
+"""Evaluating any condition over all the rows of a view, as masks; and scoring the rows that it leaves."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from functools import cached_property
+
+import numpy as np
+
+from query_processor import bm25
+from query_processor.analysis.fragments import Snippet
+from query_processor.arrays import Ints, Mask, mask_of, run_starts
+from query_processor.places import BODY, HEADING, named_bits, place_weights
+from query_processor.query.conditions import All, Any, Condition, Lacks, Leaf, Test, Words
+from query_processor.query.expressions import Key, columns_of
+from query_processor.query.subquery import COMPUTED, Bucket, SubQuery
+from query_processor.schema import Schema, Value
+from query_processor.search.postings import Postings, stem_weights
+from query_processor.search.rows import Rows
+from query_processor.search.snippets import find_snippets
+from query_processor.search.view import Scope
+from query_processor.segment.small import frequencies_and_places
+
+
+class Matcher(ABC):
+    """One sub-query on one view. What a word means for a row differs by the kind of row: hence the subclasses."""
+
+    sees_body = True
+
+    def __init__(self, rows: Rows, scope: Scope, query: SubQuery, schema: Schema) -> None:
+        self.rows = rows
+        self._shelf = rows.shelf
+        self._postings = Postings(rows.view, scope)
+        self._query = query
+        self._schema = schema
+        self._scope = scope
+        self._shared: dict[Leaf, Mask] = {}
+        self._snippets: tuple[Ints, list[Snippet]] | None = None
+
+    def matching(self, condition: Condition, among: Mask) -> Mask:
+        """Those of some rows that meet a condition. Each part of a conjunction narrows the search for the next."""
+        match condition:
+            case All(parts):
+                for part in parts:
+                    among = self.matching(part, among)
+                return among
+            case Any(parts):
+                return self._matching_any(parts, among)
+            case Lacks(words):
+                return among & ~self.matching(words, among)
+        if condition not in self._query.shared:
+            return self._matching_leaf(condition, among)
+        if condition not in self._shared:
+            self._shared[condition] = self._matching_leaf(condition, self.rows.of_documents(self._scope.documents))
+        return among & self._shared[condition]
+
+    def _matching_any(self, parts: tuple[Condition, ...], among: Mask) -> Mask:
+        """Single words in the same places, as a prefix gives by the thousand, are read in one go."""
+        found = np.zeros(len(among), np.bool_)
+        single: dict[tuple[tuple[int, ...], bool], list[str]] = defaultdict(list)
+        for part in parts:
+            if isinstance(part, Words) and len(part.words) == 1:
+                single[part.places, part.small].extend(part.words)
+            else:
+                found |= self.matching(part, among)
+        for (places, small), words in single.items():
+            stems = list(set(self._postings.stems(words)))
+            found |= self._holding([[stem] for stem in stems], Words((), places, small=small), among)
+        return found
+
+    def _matching_leaf(self, leaf: Words | Test, among: Mask) -> Mask:
+        if isinstance(leaf, Words):
+            return self._holding([self._postings.stems(leaf.words)], leaf, among)
+        if COMPUTED.intersection(columns_of(leaf.expression)):
+            return self.rows.test(leaf.expression, np.flatnonzero(among), self.fetch)
+        passing = self.rows.filter(leaf)
+        return among if passing is None else among & passing
+
+    @abstractmethod
+    def _holding(self, choices: list[list[str]], how: Words, among: Mask) -> Mask:
+        """The rows that hold any of these runs of stems, in the places and at the distance of `how`."""
+
+    @abstractmethod
+    def _frequencies(self, stems: list[str], documents: Mask) -> tuple[Ints, Ints, Ints]:
+        """For each row of these documents and each stem that it holds: the row, the weighted frequency, the stem."""
+
+    @abstractmethod
+    def _lengths(self) -> Ints: ...
+
+    def scores(self, rows: Ints) -> Ints:
+        """In units."""
+        weights = stem_weights(self._query.weights, self._shelf.language)
+        if not (weights and len(rows)):
+            return np.zeros(len(rows), np.int64)
+        documents = mask_of(self.rows.documents_of(rows), self._shelf.size)
+        holders, frequencies, stems = self._frequencies(list(weights), documents)
+        by_stem = np.array(list(weights.values()))
+        totals = np.zeros(len(self.rows.ids), np.int64)
+        parts = bm25.contributions(by_stem[stems], frequencies, self._lengths()[holders], self._query.slope)
+        np.add.at(totals, holders, parts)
+        return totals[rows]
+
+    def fetch(self, key: Key, rows: Ints) -> list[Value]:
+        match key:
+            case "score":
+                return list((self.scores(rows) / bm25.UNIT).tolist())
+            case "snippet":
+                return [snippet.text for snippet in self._snippets_of(rows)]
+            case "snippet_marks":
+                return [snippet.marks or None for snippet in self._snippets_of(rows)]
+            case "text" if not self.sees_body:
+                return [None] * len(rows)
+            case _:
+                return self.rows.fetch(key, rows)
+
+    def _snippets_of(self, rows: Ints) -> list[Snippet]:
+        if self._snippets is None or self._snippets[0] is not rows:
+            self._snippets = rows, find_snippets(self.rows, rows, self._postings, self._query, self.sees_body)
+        return self._snippets[1]
+
+    def _spans(self, choices: list[list[str]], how: Words, documents: Mask) -> Ints:
+        spans = np.concatenate([self._postings.spans(stems, documents, how.distance)[0] for stems in choices])
+        return spans[np.isin(self._shelf.numbers("span_places")[spans], how.places)] if how.places else spans
+
+    def _in_named_places(self, choices: list[list[str]], places: tuple[int, ...], documents: Mask) -> Mask:
+        holders, values, _ = self._postings.documents([stem for (stem,) in choices], documents, small=True)
+        return mask_of(holders[frequencies_and_places(values)[1] & named_bits(places) > 0], self._shelf.size)
+
+    def _span_frequencies(self, stems: list[str], documents: Mask) -> tuple[Ints, Ints, Ints]:
+        found = [self._postings.spans([stem], documents) for stem in stems]
+        spans, counts = (np.concatenate(arrays) for arrays in zip(*found, strict=True))
+        which = np.repeat(np.arange(len(stems)), [len(each) for each, _ in found])
+        return spans, counts * self._place_weights[self._shelf.numbers("span_places")[spans]], which
+
+    @cached_property
+    def _place_weights(self) -> Ints:
+        return place_weights(self._schema)
+
+
+def _summed(rows: Ints, frequencies: Ints, stems: Ints) -> tuple[Ints, Ints, Ints]:
+    """One line for each row and stem."""
+    keys = stems.astype(np.int64) << 32 | rows
+    order = np.argsort(keys, kind="stable")
+    firsts = run_starts(keys[order])
+    return rows[order[firsts]], np.add.reduceat(frequencies[order], firsts), stems[order[firsts]]
+
+
+class DocumentMatcher(Matcher):
+    def _holding(self, choices: list[list[str]], how: Words, among: Mask) -> Mask:
+        if how.small:
+            return self._in_named_places(choices, how.places, among)
+        if not how.places and len(choices[0]) == 1:
+            return mask_of(self._postings.documents([stem for (stem,) in choices], among)[0], len(among))
+        return mask_of(self._shelf.span_documents[self._spans(choices, how, among)], len(among))
+
+    def _frequencies(self, stems: list[str], documents: Mask) -> tuple[Ints, Ints, Ints]:
+        small = self._query.bucket is Bucket.SMALL
+        holders, values, which = self._postings.documents(stems, documents, small)
+        return holders, frequencies_and_places(values)[0] if small else values, which
+
+    def _lengths(self) -> Ints:
+        return self._shelf.lengths
+
+
+class ClosedDocumentMatcher(DocumentMatcher):
+    """For documents whose body the reader may not see: its words neither match nor score."""
+
+    sees_body = False
+
+    def _holding(self, choices: list[list[str]], how: Words, among: Mask) -> Mask:
+        spans = self._spans(choices, how, among)
+        return mask_of(self._shelf.span_documents[spans[self._is_field(spans)]], len(among))
+
+    def _frequencies(self, stems: list[str], documents: Mask) -> tuple[Ints, Ints, Ints]:
+        spans, frequencies, which = self._span_frequencies(stems, documents)
+        kept = self._is_field(spans)
+        return _summed(self._shelf.span_documents[spans[kept]], frequencies[kept], which[kept])
+
+    def _is_field(self, spans: Ints) -> Mask:
+        return ~np.isin(self._shelf.numbers("span_places")[spans], (BODY, HEADING))
+
+
+class ElementMatcher(Matcher):
+    """`text` is an element with those that it includes, `heading` is its own, and a field is its document's."""
+
+    def _holding(self, choices: list[list[str]], how: Words, among: Mask) -> Mask:
+        documents = self.rows.to_documents(among)
+        if how.small:
+            documents = self._in_named_places(choices, how.places, documents)
+            if HEADING not in how.places:
+                return among & self.rows.of_documents(documents)
+        spans = self._spans(choices, how, documents)
+        if not how.places:
+            return among & mask_of(self._including(spans)[0], len(among))
+        headings = self._shelf.numbers("span_places")[spans] == HEADING
+        in_fields = mask_of(self._shelf.span_documents[spans[~headings]], self._shelf.size)
+        return among & (
+            mask_of(self._shelf.span_elements(spans[headings]), len(among)) | self.rows.of_documents(in_fields)
+        )
+
+    def _frequencies(self, stems: list[str], documents: Mask) -> tuple[Ints, Ints, Ints]:
+        spans, frequencies, which = self._span_frequencies(stems, documents)
+        elements, origins = self._including(spans)
+        return _summed(elements, frequencies[origins], which[origins])
+
+    def _lengths(self) -> Ints:
+        return self._shelf.numbers("element_lengths")
+
+    def _including(self, spans: Ints) -> tuple[Ints, Ints]:
+        """Each element that includes one of the spans, beside the index of that span."""
+        elements = self._shelf.span_elements(spans)
+        origins = np.flatnonzero(elements >= 0)
+        levels = [(elements[origins], origins)]
+        while len(levels[-1][0]):
+            elements, origins = levels[-1]
+            back = self._shelf.numbers("element_parents")[elements]
+            levels.append(((elements - back)[back > 0], origins[back > 0]))
+        elements, origins = (np.concatenate(arrays) for arrays in zip(*levels, strict=True))
+        return elements, origins

@@ -1,0 +1,66 @@
+"""The sequential bucket: for each document, its words and how often each occurs.
+
+    sequential.words     a block for each document: the numbers of its written forms, with their counts
+    sequential.sizes     packed numbers: each block's bytes
+    sequential.counts    packed numbers: how many forms each block has
+
+The vocabulary numbers the forms of one stem together, so these are the document's stems in order too.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from query_processor.arrays import Ints, run_starts, starts_of
+from query_processor.kernels.blocks import read_blocks, room_for, write_blocks
+from query_processor.storage.compression import pack_numbers, unpack_numbers
+from query_processor.storage.container import Container, Parts
+
+
+@dataclass(frozen=True, slots=True)
+class WordCounts:
+    """The words of several documents, one document after another."""
+
+    sizes: Ints
+    forms: Ints
+    counts: Ints
+
+
+def count_words(forms: Ints, lengths: Ints) -> WordCounts:
+    """`forms` has every word of every document, and `lengths` how many each document has."""
+    keys = np.repeat(np.arange(len(lengths)) << 32, lengths)
+    keys |= forms
+    keys.sort()
+    firsts = run_starts(keys)
+    counts = np.diff(firsts, append=len(keys)).astype(np.int32)
+    return WordCounts(np.diff(np.searchsorted(firsts, starts_of(lengths))), keys[firsts].astype(np.int32), counts)
+
+
+def sequential_parts(words: WordCounts) -> Parts:
+    data = room_for(len(words.forms), len(words.sizes))
+    offsets = write_blocks(starts_of(words.sizes), words.forms, words.counts, data)
+    return {
+        "sequential.words": data[: offsets[-1]].data,
+        "sequential.sizes": pack_numbers(np.diff(offsets)),
+        "sequential.counts": pack_numbers(words.sizes),
+    }
+
+
+class Sequential:
+    def __init__(self, container: Container) -> None:
+        self._container = container
+
+    @cached_property
+    def _offsets(self) -> Ints:
+        return starts_of(unpack_numbers(self._container["sequential.sizes"]))
+
+    @cached_property
+    def _sizes(self) -> Ints:
+        return unpack_numbers(self._container["sequential.counts"])
+
+    def read(self, documents: Ints) -> WordCounts:
+        sizes = self._sizes[documents]
+        forms, counts = np.empty((2, sizes.sum()), np.int64)
+        read_blocks(self._container.address("sequential.words"), self._offsets[documents], sizes, forms, counts)
+        return WordCounts(sizes, forms, counts)

@@ -1,0 +1,28 @@
+"""The small bucket: for each word, the documents that hold it in a named place.
+
+small.postings   a block for each term. A value is the word's weighted frequency in the whole document,
+                 followed by a bit for each named place: so this bucket alone can match and score.
+"""
+
+import numpy as np
+
+from query_processor.arrays import Ints
+from query_processor.kernels.blocks import room_for, write_blocks
+from query_processor.places import NAMED
+from query_processor.segment.inversion import Inversion
+from query_processor.segment.vocabulary import NAMED_COUNTS, SMALL, pointed_to
+from query_processor.storage.compression import pack_numbers
+from query_processor.storage.container import Parts
+
+
+def small_parts(words: Inversion) -> Parts:
+    chosen = np.flatnonzero(words.named)
+    starts = np.searchsorted(chosen, words.starts)
+    values = words.frequencies[chosen] << len(NAMED) | words.named[chosen]
+    data = room_for(len(chosen), len(starts))
+    offsets = write_blocks(starts, words.documents[chosen], values, data)
+    return {**pointed_to(SMALL, data, offsets), NAMED_COUNTS: pack_numbers(np.diff(starts))}
+
+
+def frequencies_and_places(values: Ints) -> tuple[Ints, Ints]:
+    return values >> len(NAMED), values & (1 << len(NAMED)) - 1
