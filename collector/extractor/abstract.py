@@ -1,0 +1,188 @@
+"""The abstract: what follows its label, or else the paragraph that stands between the byline and the text."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from collector.extractor import labels
+from collector.extractor.findings import DECLARED, GUESSED, LABELLED, LIKELY, Finding
+from collector.extractor.hyphens import Unwrapper
+from collector.extractor.numbering import number_of, unnumbered
+from collector.extractor.passages import Passage, ends_sentence, folded, running_text, same_size
+from collector.pages import Font, Role
+
+_LONGEST = 6000
+_SHORTEST = 80
+_LOOK_AHEAD = 30
+_AFTERWORD = re.compile(
+    r"©|\(c\) ?\d{4}|copyright\b|(?:\d{4} |ams |msc ?)?(?:mathematics )?subject class|jel\b|pacs\b|ccs concepts"
+    r"|categories and subject|general terms|acm reference|doi\b|https?:|(?:how )?to cite|cit(?:e|ation)\b|received\b"
+    r"|abbreviations|subjects?\b:?\s[A-Z]|electronic supplementary|[*∗†]",
+    re.IGNORECASE,
+)
+
+
+def find_abstract(
+    opening: Sequence[Passage], after: Passage | None, body: Font, declared: str, unwrap: Unwrapper
+) -> tuple[Passage | None, Finding[str]] | None:
+    """The passage that holds nothing but the label, if there is one, and the abstract.
+
+    `after` is the last passage of the title and byline, and `declared` the abstract in the file's metadata.
+    """
+    if marked := [passage for passage in opening if passage.role is Role.ABSTRACT]:
+        before = opening[max(opening.index(marked[0]) - 1, 0)]
+        label = before if labels.ABSTRACT.fullmatch(before.text) and before not in marked else None
+        return label, _finding(marked, DECLARED, unwrap)
+    for position, passage in enumerate(opening):
+        if _is_label(passage):
+            alone = bool(labels.ABSTRACT.fullmatch(passage.text))
+            following = _under(passage, opening) if alone else opening[position:]
+            found = _finding(_extent(following), LABELLED, unwrap)
+            if alone and _is_first_section(passage, found.passages, opening, body):
+                return None, Finding(found.value, GUESSED)
+            if len(found.value) >= _SHORTEST:
+                return passage if alone else None, found
+        elif labels.OPENING.match(unnumbered(passage.text)) and _is_summary_of_the_body(opening[position:]):
+            break
+    wanted = folded(declared)
+    if len(wanted) >= _SHORTEST and (same := [p for p in opening if len(p.text) > 40 and folded(p.text) in wanted]):
+        return None, _finding(same, DECLARED, unwrap)
+    unlabelled = _unlabelled(opening, after, body, unwrap) if after else None
+    return (None, unlabelled) if unlabelled else None
+
+
+def _is_summary_of_the_body(rest: Sequence[Passage]) -> bool:
+    """Whether the text has begun, so that a "Summary" from here on is a section. Columns may be out of order."""
+    return not any(
+        p.page == rest[0].page and p.is_placed and p.box.top < rest[0].box.top and _is_label(p) for p in rest
+    )
+
+
+def _is_first_section(label: Passage, text: Sequence[Passage], opening: Sequence[Passage], body: Font) -> bool:
+    """A "Summary" in the body's type that no introduction follows serves as an abstract, but stays a section."""
+    in_body_type = bool(text) and text[0].font == body
+    return folded(label.text) == "summary" and in_body_type and not _is_closed(text[-1], opening)
+
+
+def _is_closed(last: Passage, opening: Sequence[Passage]) -> bool:
+    """Whether keywords or an introduction follow, as they follow an abstract."""
+    sequel = [unnumbered(passage.text) for passage in opening[opening.index(last) + 1 :][:8]]
+    return any(labels.KEYWORDS.match(text) or labels.OPENING.match(text) for text in sequel)
+
+
+def _is_label(passage: Passage) -> bool:
+    label = labels.ABSTRACT.match(passage.text)
+    if not label:
+        return False
+    rest = passage.text[label.end() :]
+    first_run = passage.lines[0].runs[0].text if passage.lines else passage.block.text.partition("\n")[0]
+    set_off = not label[0].rstrip()[-1].isalpha() or labels.ABSTRACT.fullmatch(first_run) or label[0].isupper()
+    return not rest or bool(set_off or (len(rest) > 200 and rest[0].isupper()))
+
+
+def _under(label: Passage, opening: Sequence[Passage]) -> Sequence[Passage]:
+    """The passages from the one that stands under or beside a label, which need not come next in reading order."""
+    position = opening.index(label) + 1
+    following = opening[position : position + _LOOK_AHEAD]
+    below = [
+        p
+        for p in following
+        if label.gap_to(p) < 4
+        or (
+            p.page == label.page
+            and abs(p.box.top - label.box.top) < 5
+            and len(p.text) > 200
+            and p is following[0]
+            and 0 < p.box.left - label.box.right < 80
+        )
+    ]
+    return opening[opening.index(below[0]) :] if below and label.is_placed else opening[position:]
+
+
+def _extent(following: Sequence[Passage]) -> list[Passage]:
+    """The first passage and those that carry it on, past any footnotes and side bars in between."""
+    taken = list(following[:1])
+    structured = any(labels.ABSTRACT_PART.match(_without_label(first.text)) for first in taken)
+    for position, passage in enumerate(following[1:], 1):
+        last = taken[-1]
+        too_far = last not in following[max(position - _LOOK_AHEAD, 0) : position]
+        if too_far or sum(len(p.text) for p in taken) > _LONGEST or labels.KEYWORDS.match(passage.text):
+            break
+        adjacent = not passage.is_placed or last.gap_to(passage) < 2.2
+        complete = ends_sentence(last.text)
+        if _is_next_subheading(passage, taken) or labels.ABSTRACT_PART.fullmatch(last.text):
+            taken.append(passage)
+        elif _is_heading(passage, last) or (complete and _AFTERWORD.match(passage.text)):
+            if adjacent or (complete and passage.font.size > 0.96 * last.font.size):
+                break
+        elif _carries_on(last, passage, adjacent, structured):
+            taken.append(passage)
+        elif adjacent and complete and not structured:
+            break
+    return taken
+
+
+def _is_next_subheading(passage: Passage, taken: Sequence[Passage]) -> bool:
+    """In an abstract whose parts are headed "Background", "Methods" and so on, on lines of their own."""
+    return (
+        all(labels.ABSTRACT_PART.fullmatch(heading.text) for heading in (taken[0], passage))
+        and passage.font == taken[0].font
+        and not labels.OPENING.match(passage.text)
+        and all(folded(passage.text) != folded(other.text) for other in taken)
+    )
+
+
+def _is_heading(passage: Passage, last: Passage) -> bool:
+    if passage.role is Role.HEADING or _is_label(passage) or labels.CONTENTS.match(passage.text):
+        return True
+    if len(passage.text) > 100:
+        return False
+    styled = passage.font.bold > last.font.bold or passage.font.size > 1.04 * last.font.size or passage.text.isupper()
+    unplaced_title = not passage.is_placed and not ends_sentence(passage.text)
+    numbered = number_of(passage.text) and not ends_sentence(passage.text)
+    return bool(styled or unplaced_title or numbered or labels.OPENING.match(passage.text))
+
+
+def _carries_on(last: Passage, passage: Passage, adjacent: bool, structured: bool) -> bool:
+    if not same_size(last.font, passage.font):
+        return False
+    if structured and labels.ABSTRACT_PART.match(passage.text):
+        return True
+    if adjacent:
+        aligned = passage.box.left > last.box.left - 2.5 * last.font.size or not ends_sentence(last.text)
+        alike = last.font.name == passage.font.name or len(passage.lines) < 3 or len(last.lines) < 3
+        return aligned and (alike or not ends_sentence(last.text))
+    return not ends_sentence(last.text) and last.font == passage.font and len(last.text) > 60
+
+
+def _unlabelled(opening: Sequence[Passage], after: Passage, body: Font, unwrap: Unwrapper) -> Finding[str] | None:
+    if not after.is_placed:
+        return None
+    below = [
+        p for p in opening if p.page == after.page and p.box.top > after.box.top and p.box.shared_width(after.box) > 0
+    ]
+    for passage in sorted(below, key=lambda passage: passage.box.top):
+        if labels.OPENING.match(unnumbered(passage.text)) or (
+            passage.font.size > 1.15 * body.size and len(passage.text) < 40
+        ):
+            return None
+        words = passage.text.split()
+        is_text = len(words) > 30 and sum(word.islower() for word in words) > 0.6 * len(words)
+        if is_text and not labels.SMALL_PRINT.search(passage.text[:200]) and passage.font.size > 0.75 * body.size:
+            position = opening.index(passage)
+            extent = _extent(opening[position:])
+            closed = _is_closed(extent[-1], opening)
+            if closed or passage.font != body:
+                return _finding(extent, LIKELY if closed else GUESSED, unwrap)
+            return None
+    return None
+
+
+def _without_label(text: str) -> str:
+    label = labels.ABSTRACT.match(text)
+    return text[label.end() :] if label else text
+
+
+def _finding(passages: Sequence[Passage], confidence: float, unwrap: Unwrapper) -> Finding[str]:
+    first = [replace(p, text=_without_label(p.text) if _is_label(p) else p.text) for p in passages[:1]]
+    return Finding(running_text((p for p in [*first, *passages[1:]] if p.text), unwrap), confidence, tuple(passages))

@@ -1,0 +1,170 @@
+"""The byline: the names that stand next to the title, all in one font."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from collector.extractor import labels
+from collector.extractor.findings import DECLARED, GUESSED, LIKELY, Finding
+from collector.extractor.names import is_name, pieces_of, written
+from collector.extractor.passages import Passage, ends_sentence, folded
+from collector.pages import Font
+
+_NOT_AUTHORS = re.compile(
+    r"supervis|advis[oe]r|committee|edit(?:ed|ors?)\b|reviewe|examiner|approved|betreuer", re.IGNORECASE
+)
+_OPEN_END = re.compile(r"(?:[,;&·•]|\band)\s*$")
+_MAX_PASSAGES = 60
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    passage: Passage
+    text: str
+    """With commas in place of raised marks."""
+    font: Font
+    is_first: bool
+
+    @property
+    def is_address(self) -> bool:
+        return bool(labels.ORGANISATION.search(self.text))
+
+
+def find_authors(
+    page: Sequence[Passage], title: Sequence[Passage], declared: Sequence[str]
+) -> Finding[tuple[str, ...]] | None:
+    """`declared` are the names that the file's metadata gives."""
+    found = _byline(_below(page, title), declared) or _byline(_above(page, title), declared)
+    printed = folded(" ".join(passage.text for passage in page[:_MAX_PASSAGES]))
+    borne_out = tuple(name for name in declared if is_name(name) and folded(name) in printed)
+    if found and borne_out and {*map(folded, borne_out)} <= {*map(folded, found.value)}:
+        return Finding(found.value, DECLARED, found.passages)
+    if borne_out and (not found or len(borne_out) >= len(found.value)):
+        return Finding(borne_out, LIKELY)
+    return found
+
+
+def _below(page: Sequence[Passage], title: Sequence[Passage]) -> list[Passage]:
+    """From the title down to the abstract or the first paragraph."""
+    if not title:
+        return []
+    last = title[-1]
+    if last.is_placed:
+        under = (p for p in page if p.box.top > last.box.top and p.block.turn == last.block.turn and p not in title)
+        left = min(passage.box.left for passage in title)
+        beside_margin = [p for p in under if p.box.right > left or p.font.size > 0.55 * last.font.size]
+        following = sorted(beside_margin, key=lambda passage: (round(passage.box.top / 4), passage.box.left))
+    else:
+        following = [passage for passage in page if passage.index > last.index][:6]
+    zone: list[Passage] = []
+    for passage in following[:_MAX_PASSAGES]:
+        opens_text = labels.ABSTRACT.match(passage.text) or labels.OPENING.match(passage.text.lstrip("1I. "))
+        if opens_text or _is_paragraph(passage) or (passage.role and not passage.is_placed and zone):
+            break
+        zone.append(passage)
+    return zone
+
+
+def _above(page: Sequence[Passage], title: Sequence[Passage]) -> list[Passage]:
+    return [p for p in page if title and p not in title and p.gap_to(title[0]) < 8][-2:]
+
+
+def _is_paragraph(passage: Passage) -> bool:
+    words = passage.text.split()
+    return len(words) > 40 and sum(word.islower() for word in words) > 0.6 * len(words)
+
+
+def _rows(zone: Sequence[Passage]) -> Iterator[_Row]:
+    for passage in zone:
+        if not passage.lines:
+            for position, text in enumerate(passage.block.text.splitlines()):
+                yield _Row(passage, text, passage.font, position == 0)
+        for position, line in enumerate(passage.lines):
+            text = "".join(
+                ","
+                if run.raised or (run.font.size < 0.7 * line.runs[0].font.size < 99 and not run.text.isupper())
+                else run.text
+                for run in line.runs
+            )
+            font = next(
+                (run.font for run in line.runs if not run.raised and any(map(str.isalpha, run.text))), line.font
+            )
+            yield _Row(passage, text, font, position == 0)
+
+
+def _byline(zone: Sequence[Passage], declared: Sequence[str]) -> Finding[tuple[str, ...]] | None:
+    rows = list(_rows(zone))
+    rows = rows[
+        : next(
+            (
+                n
+                for n, row in enumerate(rows)
+                if n and _NOT_AUTHORS.search(row.text) and row.font.size >= 0.9 * rows[0].font.size
+            ),
+            len(rows),
+        )
+    ]
+    openers = [row for row in rows if _opens_with_names(row)]
+    if not openers:
+        return None
+    known = {folded(name) for name in declared}
+    first = max(openers[:4], key=lambda row: _evidence(row, known))
+    peers = [row for row in rows[rows.index(first) :] if _same_type(row.font, first.font)]
+    addresses_look_alike = not first.font.name or any(row.is_address and not _opens_with_names(row) for row in peers)
+    lines: list[_Row] = []
+    for row in peers:
+        runs_on = (
+            lines
+            and rows[rows.index(row) - 1] is lines[-1]
+            and (_OPEN_END.search(lines[-1].text) or len(pieces_of(lines[-1].text)) > 1)
+        )
+        if (
+            row is first
+            or (runs_on and _holds_names(row))
+            or (_opens_with_names(row) and (row.is_first or not addresses_look_alike))
+        ):
+            lines.append(row)
+    names = dict.fromkeys(written(name) for name in _names(lines))
+    confidence = LIKELY if first.font.name or _evidence(first, known) else GUESSED
+    return Finding(tuple(names), confidence, tuple(dict.fromkeys(row.passage for row in lines)))
+
+
+def _same_type(one: Font, other: Font) -> bool:
+    return one._replace(size=0) == other._replace(size=0) and abs(one.size - other.size) < (0.3 if one.name else 2)
+
+
+def _opens_with_names(row: _Row) -> bool:
+    pieces = pieces_of(row.text)
+    if not pieces or not is_name(pieces[0], lenient=len(pieces) > 2) or _NOT_AUTHORS.search(row.text):
+        return False
+    if row.is_address:
+        return is_name(pieces[0]) and row.is_first and not row.text.lstrip().startswith(",")
+    return sum(map(is_name, pieces)) >= len(pieces) / 2 and not (ends_sentence(row.text) and len(row.text.split()) > 30)
+
+
+def _holds_names(row: _Row) -> bool:
+    pieces = pieces_of(row.text)
+    return not row.is_address and sum(is_name(piece, lenient=True) for piece in pieces) >= max(len(pieces) / 2, 1)
+
+
+def _evidence(row: _Row, known: set[str]) -> int:
+    """What tells a byline from a subtitle in capitalised words."""
+    pieces = pieces_of(row.text)
+    has_marks = row.text.rstrip().endswith(",") or len(pieces) > 1 or re.search(r"\b[A-Z]\. |^[Bb]y ", row.text)
+    return 2 * any(folded(piece) in known for piece in pieces) + bool(has_marks and row.is_first and not row.is_address)
+
+
+def _names(lines: list[_Row]) -> Iterator[str]:
+    """A line's end parts two names, unless that leaves half a name on either side."""
+    pieces: list[str] = []
+    is_open = False
+    for row in lines:
+        new = pieces_of(row.text)
+        if row.is_address:
+            new = new[: next(n for n, piece in enumerate([*new, ""]) if not is_name(piece))]
+        starts_with_name = bool(new) and row.text.lstrip().startswith(new[0].split()[0])
+        if is_open and pieces and starts_with_name and not (is_name(pieces[-1]) and is_name(new[0])):
+            new[0] = f"{pieces.pop()} {new[0]}"
+        pieces += new
+        is_open = not _OPEN_END.search(row.text) and not row.text.rstrip()[-1:].isdigit()
+    return (piece for piece in pieces if is_name(piece, lenient=" " in piece and len(pieces) > 1))

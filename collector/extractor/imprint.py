@@ -1,0 +1,126 @@
+"""Where and when a document was published, from the small print around its text: DOI, date, venue and publisher."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
+
+from collector.dates import BadDateError, iso_date
+from collector.extractor.findings import DECLARED, GUESSED, LABELLED, LIKELY, Finding
+
+_DOI = re.compile(r"(?<![\d.])10\.\s?\d{4,9}\s?/\s?(?:[^\s\"“”]|(?<=[./_-])\s(?=[^\sA-Z]*\d|[a-z]+\.\s?\d))+")
+_YEAR = r"(?<![\d/.-])(?<!\d–)(?P<year>1[89]\d\d|20\d\d)(?![\d/]|[–-]\d{3}|\.\d)"
+_MONTH = r"[^\W\d]{3,10}\.?"
+_DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+_DATE = re.compile(
+    rf"{_DAY}[ -](?:de |of )?{_MONTH},?[ -](?:del? )?\d{{4}}|{_MONTH} {_DAY}, ?\d{{4}}|{_MONTH},? \d{{4}}"
+    r"|\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}"
+)
+_PUBLISHED = re.compile(
+    r"\b(?:publi(?:shed|cado|é|cation(?: date)?)|available online|issued|dated?)\b(?: online| on)*:?\s*", re.IGNORECASE
+)
+_HISTORY = re.compile(
+    r"(?:rece[ib]+|submi|revis|accept|aceit|acept|aprov|download|access|retriev)\w*[^©]{0,32}$", re.IGNORECASE
+)
+_COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright|\bc\b|ª)[^.]{0,30}$", re.IGNORECASE)
+_SOURCE = re.compile(
+    r"\b(?:vol(?:ume)?|proceedings|conference|journal|issue|pp)\b|\d\s?\(\d+\)|\d ?: ?e?\d|\d–\d", re.IGNORECASE
+)
+_NAME = r"[A-Z][\w&.’'-]*(?: (?:(?:of|and|for|the|on|in|&|de) )*[A-Z][\w&’'-]*){0,7}"
+_FIRM = r"(?:[A-Z][\w&-]* ){0,4}(?:Press|Publish\w+|Verlag|Ltd|Inc|IEEE|ACM|B\.V|Society|Association)\b"
+_PUBLISHERS = (
+    re.compile(rf"(?:[Pp]ublished by|[Pp]ublisher:|[Ll]icensee) (?:the )?({_NAME})"),
+    re.compile(rf"(?:©|[Cc]opyright)[^.]{{0,12}}?\d{{4}},? (?:by )?({_FIRM}(?: (?:of|for)(?: [A-Z]\w+)+)?)"),
+    re.compile(r"^((?:[A-Z][\w&-]* ){1,4}(?:Press|Publishing|Publishers|Verlag))$"),
+)
+_VOLUME = r"\(?\d{4}\)?[;,:\s]+(?:Vol\.? ?)?\d|\d+ ?[(:,]|[Vv]ol(?:ume|\.)? ?\d|https?://(?:dx\.)?doi|DOI"
+_VENUES = (
+    re.compile(rf"(Proceedings of (?:the )?(?:\d+ ?(?:st|nd|rd|th)? )?{_NAME})"),
+    re.compile(rf"((?:[A-Z][\w&]* ){{0,4}}(?=Journal\b|Transactions|Annals|Revista|Zeitschrift){_NAME})"),
+    re.compile(rf"^(?:\d+\s+)?(?:.* et al\.,? )?([A-Z][^\d|:;()]{{3,70}}?)[\s,|]+(?:{_VOLUME})"),
+)
+
+
+def dois_in(text: str) -> list[str]:
+    """Also those that the end of a line has broken."""
+    return [_trimmed("".join(match[0].split())) for match in _DOI.finditer(text)]
+
+
+def _trimmed(doi: str) -> str:
+    doi = doi.rstrip(".,;:")
+    for opening, closing in ("()", "[]", "<>"):
+        if doi.count(closing) > doi.count(opening):
+            doi = doi[: doi.rindex(closing)].rstrip(".,;:")
+    return doi
+
+
+def find_doi(small_print: Sequence[str], declared: str) -> Finding[str] | None:
+    """The DOI that is printed most often. One that is part of a sentence or a citation counts for less."""
+    votes: Counter[str] = Counter()
+    for text in small_print:
+        for doi in dois_in(text):
+            votes[doi] += 2 if len(text) < len(doi) + 40 else 1
+    for doi in dois_in(declared):
+        if doi.lower() in map(str.lower, votes):
+            return Finding(doi, DECLARED)
+    if not votes:
+        return None
+    doi, count = votes.most_common(1)[0]
+    return Finding(doi, LABELLED if count > 1 else LIKELY if len(votes) == 1 else GUESSED)
+
+
+def find_date(small_print: Sequence[str]) -> Finding[str] | None:
+    """The year that the citation line, the date of publication and the copyright agree on, with its day if printed."""
+    votes: Counter[str] = Counter()
+    days: list[str] = []
+    for text in dict.fromkeys(small_print):
+        text = _DOI.sub("", text)
+        for match in re.finditer(_YEAR, text.replace("‑", " ")):
+            if int(match["year"]) <= date.today().year + 1:
+                votes[match["year"]] += _weight(text, match.start())
+        starts = [label.end() for label in _PUBLISHED.finditer(text)]
+        printed = [_DATE.match(text, start) for start in starts] + [_DATE.fullmatch(text)]
+        days += filter(None, (_iso(match[0]) for match in printed if match))
+    if not votes:
+        return None
+    year = max(votes, key=lambda year: (votes[year], year))
+    clear = votes[year] > 0.6 * votes.total()
+    confidence = LABELLED if clear and votes[year] >= 6 else LIKELY if votes[year] >= 4 else GUESSED
+    return Finding(next((day for day in days if day.startswith(year)), year), confidence)
+
+
+def _weight(text: str, position: int) -> int:
+    before = text[max(position - 50, 0) : position]
+    published = [label.end() for label in _PUBLISHED.finditer(before)]
+    history = _HISTORY.search(before)
+    if published and not _HISTORY.search(before[published[-1] :]):
+        return 5
+    if _COPYRIGHT.search(before):
+        return 4
+    if history:
+        return 0 if re.match("(?i)download|access|retriev", history[0]) else 1
+    return 6 if _SOURCE.search(text[max(position - 80, 0) : position + 40]) else 3 if len(text) < 60 else 1
+
+
+def _iso(printed: str) -> str | None:
+    with suppress(BadDateError):
+        return iso_date(printed)
+    return None
+
+
+def find_publisher(small_print: Sequence[str]) -> Finding[str] | None:
+    return _first_match(_PUBLISHERS, small_print)
+
+
+def find_venue(small_print: Sequence[str]) -> Finding[str] | None:
+    return _first_match(_VENUES, small_print)
+
+
+def _first_match(patterns: Sequence[re.Pattern[str]], texts: Sequence[str]) -> Finding[str] | None:
+    """The patterns go from the surest to the least sure."""
+    for pattern in patterns:
+        for text in texts:
+            if (match := pattern.search(text)) and match[1] != "Journal":
+                return Finding(match[1].strip(" ,"), GUESSED if pattern is patterns[-1] else LIKELY)
+    return None

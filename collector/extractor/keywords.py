@@ -1,0 +1,63 @@
+"""The authors' keywords."""
+
+import re
+from collections.abc import Sequence
+
+from collector.extractor import labels
+from collector.extractor.findings import LABELLED, LIKELY, Finding
+from collector.extractor.hyphens import Unwrapper
+from collector.extractor.passages import Passage, folded, same_size
+
+_SEPARATORS = (r"[;；]", r"[·•∙⋅|]", r"[,，、](?![^()]*\))", r"\s[.–—/-]\s", r"\.\s", r"\t")
+"""The first of these that a list holds is its separator."""
+_LONGEST_KEYWORD = 120
+_MAX_KEYWORDS = 40
+
+
+def find_keywords(
+    opening: Sequence[Passage], declared: Sequence[str], unwrap: Unwrapper
+) -> Finding[tuple[str, ...]] | None:
+    for position, passage in enumerate(opening):
+        label = labels.KEYWORDS.match(passage.block.text)
+        if label and not passage.text[0].islower():
+            listing = _listing(passage, opening[position + 1 : position + 12], label.end())
+            text = "\n".join(p.block.text for p in listing)[label.end() :].strip()
+            if keywords := split_keywords(text, unwrap):
+                return Finding(keywords, LABELLED, listing)
+    if not declared:
+        return None
+    keywords = split_keywords(";".join(declared), unwrap)
+    printed = folded(" ".join(passage.text for passage in opening))
+    return Finding(keywords, LIKELY) if keywords and all(folded(word) in printed for word in keywords) else None
+
+
+def _listing(first: Passage, following: Sequence[Passage], label_length: int) -> tuple[Passage, ...]:
+    listing = [first]
+    for passage in following:
+        last = listing[-1]
+        if last is first and not first.block.text[label_length:].strip():
+            if first.is_placed and first.gap_to(passage) > 2.5:
+                continue
+        elif last.gap_to(passage) > 0.6 or not same_size(last.font, passage.font) or _opens_another_list(last, passage):
+            break
+        listing.append(passage)
+    return tuple(listing)
+
+
+def _opens_another_list(last: Passage, passage: Passage) -> bool:
+    return (
+        (last.text.endswith(".") and not last.text.endswith(" ."))
+        or ":" in passage.text[:40]
+        or passage.font.bold > last.font.bold
+    )
+
+
+def split_keywords(text: str, unwrap: Unwrapper) -> tuple[str, ...]:
+    spaced = text.replace(" -\n", " - ").replace(" .\n", " . ")
+    separator = next(
+        (pattern for pattern in _SEPARATORS if re.search(pattern, spaced)), r"(?<!-)\n(?![a-z])|(?<=[\u4e00-\u9fff]) "
+    )
+    keywords = [keyword for part in re.split(separator, spaced) if (keyword := unwrap(part).strip(" .。:;,"))]
+    if keywords:
+        keywords[-1] = keywords[-1].removeprefix("and ")
+    return tuple(dict.fromkeys(k for k in keywords if len(k) <= _LONGEST_KEYWORD))[:_MAX_KEYWORDS]

@@ -1,0 +1,103 @@
+"""Splitting a reference list into its entries: by their numbers, else by their indents, else by its paragraphs."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from collector.extractor.hyphens import Unwrapper
+from collector.extractor.passages import Passage, ends_sentence
+from collector.pages import Role
+
+MARKER = re.compile(
+    r"\[(\d{1,4})\]\.?\s*|\((\d{1,3})\)\s+|(\d{1,3})(?:[.)]\s*(?=\D|\d\w* )|\s+(?=[^\W\d])|(?=[A-Z][a-z.]))"
+)
+KEY = re.compile(r"\[[^\W\d][^\]]{0,40}\]\s+")
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    text: str
+    passage: Passage
+    is_first: bool
+    left: float = 0.0
+    baseline: float = 0.0
+
+
+def split_references(passages: Sequence[Passage], unwrap: Unwrapper) -> tuple[list[str], list[Passage]]:
+    """The entries, and the passages that stand among them but are set in another size: notes, licences."""
+    if any(passage.role is Role.REFERENCE for passage in passages):
+        return [p.text for p in passages if p.role is Role.REFERENCE], [
+            p for p in passages if p.role is not Role.REFERENCE
+        ]
+    if not passages:
+        return [], []
+    size = median(p.font.size for p in passages[:40] for _ in range(len(p.lines) or 1))
+    strays = [p for p in passages if p.lines and abs(p.font.size - size) > 0.08 * size and len(p.lines) > 1]
+    rows = _rows([passage for passage in passages if passage not in strays])
+    starts = _by_number(rows) or _by_key(rows) or _by_indent(rows) or _by_paragraph(rows)
+    bounds = pairwise(sorted({0, *starts, len(rows)}))
+    return [unwrap("\n".join(row.text for row in rows[start:end])) for start, end in bounds], strays
+
+
+def _rows(passages: Sequence[Passage]) -> list[_Row]:
+    rows: list[_Row] = []
+    for passage in passages:
+        if passage.lines:
+            rows += (_Row(line.text, passage, n == 0, line.left, line.baseline) for n, line in enumerate(passage.lines))
+        else:
+            rows += (
+                _Row(text.strip(), passage, n == 0) for n, text in enumerate(passage.block.text.strip().splitlines())
+            )
+    return rows
+
+
+def _by_number(rows: list[_Row]) -> list[int]:
+    """Rows whose markers are of one shape, and count up from the first."""
+    starts: list[int] = []
+    count, shape = 0, None
+    for position, row in enumerate(rows):
+        marker = MARKER.match(row.text + " ")
+        if marker and shape in (None, marker.lastindex):
+            number = int(marker[marker.lastindex or 0])
+            if number == count + 1 or (row.is_first and count < number <= count + 3):
+                starts.append(position)
+                count, shape = number, marker.lastindex
+    return starts if starts and starts[0] < 4 and (len(starts) > 1 or len(rows) < 6) else []
+
+
+def _by_key(rows: list[_Row]) -> list[int]:
+    starts = [position for position, row in enumerate(rows) if KEY.match(row.text)]
+    return starts if starts[:1] == [0] else []
+
+
+def _by_indent(rows: list[_Row]) -> list[int]:
+    """Rows that stand to the same side of their column's other rows as the first row does."""
+    breaks = [
+        n
+        for n, (a, b) in enumerate(pairwise(rows), 1)
+        if a.passage.page != b.passage.page or (abs(a.left - b.left) > 100 and b.baseline < a.baseline)
+    ]
+    starts: list[int] = []
+    hanging = None
+    for begin, end in pairwise([0, *breaks, len(rows)]):
+        column = rows[begin:end]
+        edge = min((row.left for row in column), default=0)
+        indented = [row.left > edge + 0.4 * row.passage.font.size for row in column]
+        if any(indented):
+            hanging = not indented[0] if hanging is None else hanging
+            starts += (begin + n for n, is_indented in enumerate(indented) if is_indented != hanging)
+        else:
+            starts += (n for n in _by_paragraph(rows) if begin <= n < end)
+    has_indents = hanging is not None and len(starts) < 0.9 * len(rows) and len(starts) > len(rows) / 10
+    return starts if has_indents else []
+
+
+def _by_paragraph(rows: list[_Row]) -> list[int]:
+    return [
+        position
+        for position, (above, row) in enumerate(pairwise(rows), 1)
+        if row.is_first
+        and (not row.passage.is_placed or ends_sentence(above.text) or 0.4 < above.passage.gap_to(row.passage) < 9)
+    ]
