@@ -1,8 +1,8 @@
 """The abstract: what follows its label, or else the paragraph that stands between the byline and the text."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from collector.extractor import labels
 from collector.extractor.findings import DECLARED, GUESSED, LABELLED, LIKELY, Finding
@@ -22,40 +22,50 @@ _AFTERWORD = re.compile(
 )
 
 
-def find_abstract(
-    opening: Sequence[Passage], after: Passage | None, body: Font, declared: str, unwrap: Unwrapper
-) -> tuple[Passage | None, Finding[str]] | None:
-    """The passage that holds nothing but the label, if there is one, and the abstract.
+@dataclass(frozen=True, slots=True)
+class Abstract:
+    text: Finding[str]
+    label: Passage | None = None
+    """The passage that holds nothing but its label."""
 
-    `after` is the last passage of the title and byline, and `declared` the abstract in the file's metadata.
-    """
+
+def find_abstract(
+    opening: Sequence[Passage], head: Sequence[Passage], body: Font, declared: str, unwrap: Unwrapper
+) -> Abstract | None:
+    """`head` holds the title and the byline, and `declared` is the abstract in the file's metadata."""
     if marked := [passage for passage in opening if passage.role is Role.ABSTRACT]:
         before = opening[max(opening.index(marked[0]) - 1, 0)]
-        label = before if labels.ABSTRACT.fullmatch(before.text) and before not in marked else None
-        return label, _finding(marked, DECLARED, unwrap)
+        is_label = labels.ABSTRACT.fullmatch(before.text) and before not in marked
+        return Abstract(_finding(marked, DECLARED, unwrap), before if is_label else None)
+    if labelled := list(_labelled(opening, body, unwrap)):
+        # Of abstracts in several languages, take the one in the title's.
+        title_words = {word for passage in head[:1] for word in passage.text.lower().split()}
+        return max(
+            labelled, key=lambda found: 2 * len(title_words & {*found.text.value.lower().split()}) > len(title_words)
+        )
+    wanted = folded(declared)
+    if len(wanted) >= _SHORTEST and (same := [p for p in opening if len(p.text) > 40 and folded(p.text) in wanted]):
+        return Abstract(_finding(same, DECLARED, unwrap))
+    unlabelled = _unlabelled(opening, head[-1], body, unwrap) if head else None
+    return Abstract(unlabelled) if unlabelled else None
+
+
+def _labelled(opening: Sequence[Passage], body: Font, unwrap: Unwrapper) -> Iterator[Abstract]:
     for position, passage in enumerate(opening):
         if _is_label(passage):
             alone = bool(labels.ABSTRACT.fullmatch(passage.text))
-            following = _under(passage, opening) if alone else opening[position:]
-            found = _finding(_extent(following), LABELLED, unwrap)
+            found = _finding(_extent(_under(passage, opening) if alone else opening[position:]), LABELLED, unwrap)
             if alone and _is_first_section(passage, found.passages, opening, body):
-                return None, Finding(found.value, GUESSED)
-            if len(found.value) >= _SHORTEST:
-                return passage if alone else None, found
-        elif labels.OPENING.match(unnumbered(passage.text)) and _is_summary_of_the_body(opening[position:]):
-            break
-    wanted = folded(declared)
-    if len(wanted) >= _SHORTEST and (same := [p for p in opening if len(p.text) > 40 and folded(p.text) in wanted]):
-        return None, _finding(same, DECLARED, unwrap)
-    unlabelled = _unlabelled(opening, after, body, unwrap) if after else None
-    return (None, unlabelled) if unlabelled else None
+                yield Abstract(Finding(found.value, GUESSED))
+            elif len(found.value) >= _SHORTEST:
+                yield Abstract(found, passage if alone else None)
+        elif labels.OPENING.match(unnumbered(passage.text)) and not _has_label_above(passage, opening[position:]):
+            return  # the text has begun, so a "Summary" from here on is one of its sections
 
 
-def _is_summary_of_the_body(rest: Sequence[Passage]) -> bool:
-    """Whether the text has begun, so that a "Summary" from here on is a section. Columns may be out of order."""
-    return not any(
-        p.page == rest[0].page and p.is_placed and p.box.top < rest[0].box.top and _is_label(p) for p in rest
-    )
+def _has_label_above(heading: Passage, later: Sequence[Passage]) -> bool:
+    """An abstract in the right column comes after the start of the text in the left one."""
+    return any(p.page == heading.page and p.box.top < heading.box.top and _is_label(p) for p in later)
 
 
 def _is_first_section(label: Passage, text: Sequence[Passage], opening: Sequence[Passage], body: Font) -> bool:
@@ -81,22 +91,11 @@ def _is_label(passage: Passage) -> bool:
 
 
 def _under(label: Passage, opening: Sequence[Passage]) -> Sequence[Passage]:
-    """The passages from the one that stands under or beside a label, which need not come next in reading order."""
-    position = opening.index(label) + 1
-    following = opening[position : position + _LOOK_AHEAD]
-    below = [
-        p
-        for p in following
-        if label.gap_to(p) < 4
-        or (
-            p.page == label.page
-            and abs(p.box.top - label.box.top) < 5
-            and len(p.text) > 200
-            and p is following[0]
-            and 0 < p.box.left - label.box.right < 80
-        )
-    ]
-    return opening[opening.index(below[0]) :] if below and label.is_placed else opening[position:]
+    """The passages from the one that stands beside or under a label, which need not come next in reading order."""
+    following = opening[opening.index(label) + 1 :]
+    if any(abs(p.box.top - label.box.top) < 5 and 0 <= p.box.left - label.box.right < 80 for p in following[:1]):
+        return following
+    return following[next((n for n, p in enumerate(following[:_LOOK_AHEAD]) if label.gap_to(p) < 4), 0) :]
 
 
 def _extent(following: Sequence[Passage]) -> list[Passage]:
@@ -151,7 +150,8 @@ def _carries_on(last: Passage, passage: Passage, adjacent: bool, structured: boo
     if adjacent:
         aligned = passage.box.left > last.box.left - 2.5 * last.font.size or not ends_sentence(last.text)
         alike = last.font.name == passage.font.name or len(passage.lines) < 3 or len(last.lines) < 3
-        return aligned and (alike or not ends_sentence(last.text))
+        spaced_out = last.is_placed and last.gap_to(passage) > 1.4 and len(passage.lines) < 3
+        return aligned and ((alike and not spaced_out) or not ends_sentence(last.text))
     return not ends_sentence(last.text) and last.font == passage.font and len(last.text) > 60
 
 

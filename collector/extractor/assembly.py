@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from collector.extraction import Reference, Region
-from collector.extractor.citations import parse_reference
+from collector.extractor.citations import parse_references
 from collector.extractor.contents import Contents
 from collector.extractor.floats import Float
 from collector.extractor.front_matter import FrontMatter
@@ -53,7 +53,7 @@ def assemble(
     for part in _parts(passages, structure):
         if part.kind is Kind.REFERENCES:
             entries, strays = split_references(part.passages, unwrap)
-            references += (parse_reference(entry) for entry in entries if len(entry) > 15)
+            references += parse_references(entry for entry in entries if len(entry) > 15)
             part.text = "\n\n".join([*entries, *(stray.text for stray in strays)])
         text = running_text(part.passages, unwrap) if part.text is None else part.text
         if text or part.heading or part.floats:

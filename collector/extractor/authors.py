@@ -8,7 +8,7 @@ from collector.extractor import labels
 from collector.extractor.findings import DECLARED, GUESSED, LIKELY, Finding
 from collector.extractor.names import is_name, pieces_of, written
 from collector.extractor.passages import Passage, ends_sentence, folded
-from collector.pages import Font
+from collector.pages import Font, Run
 
 _NOT_AUTHORS = re.compile(
     r"supervis|advis[oe]r|committee|edit(?:ed|ors?)\b|reviewe|examiner|approved|betreuer", re.IGNORECASE
@@ -17,7 +17,7 @@ _OPEN_END = re.compile(r"(?:[,;&·•]|\band)\s*$")
 _MAX_PASSAGES = 60
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class _Row:
     passage: Passage
     text: str
@@ -80,53 +80,46 @@ def _rows(zone: Sequence[Passage]) -> Iterator[_Row]:
             for position, text in enumerate(passage.block.text.splitlines()):
                 yield _Row(passage, text, passage.font, position == 0)
         for position, line in enumerate(passage.lines):
-            text = "".join(
-                ","
-                if run.raised or (run.font.size < 0.7 * line.runs[0].font.size < 99 and not run.text.isupper())
-                else run.text
-                for run in line.runs
-            )
-            font = next(
-                (run.font for run in line.runs if not run.raised and any(map(str.isalpha, run.text))), line.font
-            )
+            lettered = (run.font for run in line.runs if not run.raised and any(map(str.isalpha, run.text)))
+            font = next(lettered, line.font)
+            text = "".join("," if _is_mark(run, font) else run.text for run in line.runs)
             yield _Row(passage, text, font, position == 0)
+
+
+def _is_mark(run: Run, font: Font) -> bool:
+    """A note's mark, or an icon that is drawn with a letter or two of another font."""
+    is_icon = len(run.text.strip()) < 3 and run.font.name != font.name and run.font.size < 0.8 * font.size
+    return run.raised or is_icon
 
 
 def _byline(zone: Sequence[Passage], declared: Sequence[str]) -> Finding[tuple[str, ...]] | None:
     rows = list(_rows(zone))
-    rows = rows[
-        : next(
-            (
-                n
-                for n, row in enumerate(rows)
-                if n and _NOT_AUTHORS.search(row.text) and row.font.size >= 0.9 * rows[0].font.size
-            ),
-            len(rows),
-        )
-    ]
-    openers = [row for row in rows if _opens_with_names(row)]
+    openers = [row for row in rows if _opens_with_names(row) and not _follows_a_role(row, rows)]
     if not openers:
         return None
     known = {folded(name) for name in declared}
-    first = max(openers[:4], key=lambda row: _evidence(row, known))
-    peers = [row for row in rows[rows.index(first) :] if _same_type(row.font, first.font)]
-    addresses_look_alike = not first.font.name or any(row.is_address and not _opens_with_names(row) for row in peers)
+    surest = max(openers[:3], key=lambda row: _evidence(row, known))
+    peers = [row for row in rows if _same_type(row.font, surest.font)]
+    addresses_look_alike = not surest.font.name or any(row.is_address and row not in openers for row in peers)
     lines: list[_Row] = []
-    for row in peers:
-        runs_on = (
-            lines
-            and rows[rows.index(row) - 1] is lines[-1]
-            and (_OPEN_END.search(lines[-1].text) or len(pieces_of(lines[-1].text)) > 1)
-        )
-        if (
-            row is first
-            or (runs_on and _holds_names(row))
-            or (_opens_with_names(row) and (row.is_first or not addresses_look_alike))
-        ):
+    for position, row in enumerate(rows):
+        opens = row in openers and (row.is_first or not addresses_look_alike or not lines)
+        runs_on = lines and lines[-1] is rows[position - 1] and _is_unfinished(lines[-1]) and _holds_names(row)
+        if row in peers and (opens or runs_on):
             lines.append(row)
-    names = dict.fromkeys(written(name) for name in _names(lines))
-    confidence = LIKELY if first.font.name or _evidence(first, known) else GUESSED
-    return Finding(tuple(names), confidence, tuple(dict.fromkeys(row.passage for row in lines)))
+    names = tuple(dict.fromkeys(written(name) for name in _names(lines)))
+    confidence = LIKELY if surest.font.name or _evidence(surest, known) else GUESSED
+    return Finding(names, confidence, tuple(dict.fromkeys(row.passage for row in lines))) if names else None
+
+
+def _follows_a_role(row: _Row, rows: list[_Row]) -> bool:
+    """Whether it comes under a word such as "Supervisors" or "Edited by"."""
+    roles = (other.passage for other in rows[: rows.index(row)] if _NOT_AUTHORS.search(other.text))
+    return any(role is row.passage or role.gap_to(row.passage) < 12 or not role.is_placed for role in roles)
+
+
+def _is_unfinished(row: _Row) -> bool:
+    return bool(_OPEN_END.search(row.text)) or (len(pieces_of(row.text)) > 1 and not row.is_address)
 
 
 def _same_type(one: Font, other: Font) -> bool:

@@ -1,10 +1,13 @@
 """Parsing one reference. Nearly every style gives the authors first, then perhaps the year, and then the title."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 import regex
 
 from collector.extraction import Reference
 from collector.extractor.imprint import dois_in
-from collector.extractor.names import PARTICLE, PARTICLES
+from collector.extractor.names import PARTICLES
 from collector.extractor.reference_list import KEY, MARKER
 
 _PARTICLE = rf"(?:(?i:{PARTICLES})[ -]|[dl][’'])"
@@ -21,7 +24,7 @@ _FORMS = {
     "Doe JA": rf"(?P<family>{_FAMILY}) (?P<given>{_BARE}){_SUFFIX}{_NAME_END}",
     "Doe, J. A.": rf"(?P<family>{_FAMILY}),? (?P<given>{_INITIALS}){_TRAILING_PARTICLE}{_SUFFIX}",
     "J. A. Doe": rf"(?P<given>{_DOTTED}|{_BARE}) ?(?P<family>{_FAMILY}){_SUFFIX}{_NAME_END}",
-    "Jane Doe": rf"(?P<given>{_GIVEN}) (?P<family>{_FAMILY}){_SUFFIX}{_NAME_END}",
+    "Jane Doe": rf"(?P<given>{_GIVEN}) (?!{_BARE})(?P<family>{_FAMILY}){_SUFFIX}{_NAME_END}",
     "Doe, Jane": rf"(?P<family>{_FAMILY}), (?P<given>{_GIVEN})(?:(?<=\.)|{_NAME_END})",
 }
 _AND = r"(?:[,;]? (?:and|&|und|et|y|e|…|\. \. \.) |[,;] ?)"
@@ -54,18 +57,61 @@ _SOURCE_AFTER_COMMA = regex.compile(r", (?=(?:in )?\p{Lu}[^,]*(?:$|,? \(?\d|, (?
 _BODY_AS_AUTHOR = regex.compile(r"[^.:]{2,120}?(?<!\b\p{Lu})[.:] (?=.{12})")
 _MORE_NAMES = regex.compile(r"[,;] [^.:]*?(?:\b\p{Lu}{1,3}|et al|Group|Consortium)[.:] ")
 _WORDS = regex.compile(r"\W?\p{L}.{15}")
+_PLAIN_WORD = regex.compile(r"(?<![\w-])\p{Ll}{4,}\b")
+_GROUP = regex.compile(
+    r" \(\p{Lu}+\)|[.,;]? (?=[^.]{0,80}(?:[Ss]tudy [Gg]roup|Group|[Ii]nvestigators|Consortium|[Cc]ommittee|behalf of))"
+    r"[^.:]{5,110}(?=\. [^.]*\b\p{Ll}{4}[^.]{20,}\. )"
+)
+"""A body that is named after the people, or its acronym."""
+_SUBTITLE = regex.compile(
+    r"(?:\. [IV]+)?\. (?!In\b|Proc|Advances|Journal|Tech|Ph\.?D|Available|Retrieved|Accessed|URL|ar[Xx]iv)"
+    r"\p{Lu}(?:[^.\d/]|(?<=\p{L}-?)\d)+(?<!\b(?:thesis|dissertation|report|edition|\p{Lu}\p{L}{0,5}))(?=\. \p{Lu})"
+)
+"""A further sentence with no numbers in it, and with the source still to come."""
+_EDITION = regex.compile(
+    r"[,.]? \(?(?:\d+(?:st|nd|rd|th) [Ee]d|Version |[Vv]ol(?:ume|\.) ?\d|pp\. )| \([^()]*Eds?\.\)| \[[\p{L} ]+\]$"
+    r"|, (?:Springer|Wiley|Elsevier|[\p{L} ]+ (?:Press|Publish|Verlag))"
+)
+_NO_TITLE = regex.compile(
+    r"https?:|Retrieved|arXiv|In |(?:\p{Lu}\p{L}{0,7}\. ){2}|(?:\p{Lu}\p{L}*\.? ){1,4}\d+ ?(?:[,:] ?\d|\(\d)"
+)
+"""Some styles go from the authors straight to the source."""
 _LONGEST = 3000
 
 
-def parse_reference(entry: str) -> Reference:
+class _Entry(NamedTuple):
+    text: str
+    authors: tuple[str, ...]
+    year: str | None
+    """Where it stands between the authors and the title."""
+    rest: str
+    """From the title on."""
+
+
+def parse_references(entries: Iterable[str]) -> list[Reference]:
+    """One list has one style, so its entries vote on whether a comma or a full stop ends their titles."""
+    opened = [_opened(entry) for entry in entries]
+    with_commas = sum(bool(_SOURCE_AFTER_COMMA.search(_first_sentence(entry.rest))) for entry in opened)
+    return [_reference(entry, by_commas=with_commas > 0.55 * len(opened)) for entry in opened]
+
+
+def _opened(entry: str) -> _Entry:
     marker = MARKER.match(entry) or KEY.match(entry)
     text = entry[marker.end() :] if marker else entry
     authors, rest = _split_authors(text[:_LONGEST])
-    dated = _DATED.match(rest)
-    title = _title(rest[dated.end() :] if dated else rest.lstrip(" .,:;"), by_commas=rest.startswith(",") and not dated)
-    years = [dated["year"]] if dated and dated["year"] else _YEARS.findall(rest.replace(title or "\0", ""))
-    year = int(years[0]) if years else None
-    return Reference(text, title, authors, year, next(iter(dois_in(text)), None))
+    if group := _GROUP.match(rest):
+        rest = rest[group.end() :]
+    if dated := _DATED.match(rest):
+        return _Entry(text, authors, dated["year"], rest[dated.end() :])
+    return _Entry(text, authors, None, rest.lstrip(" .,:;"))
+
+
+def _reference(entry: _Entry, by_commas: bool) -> Reference:
+    title = _title(entry.rest, by_commas)
+    years = [entry.year] if entry.year else _YEARS.findall(entry.rest.replace(title or "\0", ""))
+    return Reference(
+        entry.text, title, entry.authors, int(years[0]) if years else None, next(iter(dois_in(entry.text)), None)
+    )
 
 
 def _split_authors(text: str) -> tuple[tuple[str, ...], str]:
@@ -93,21 +139,27 @@ def _are_names(text: str, after_names: bool) -> bool:
     """Whether there is nothing of a title in the text."""
     if after_names and regex.match(r"[.:]? \p{Lu}", text):
         return False
-    plain_words = [word for word in regex.findall(r"\b\p{Ll}{4,}\b", text) if not PARTICLE.fullmatch(word)]
-    return len(plain_words) < 2 and not regex.search(r"\p{Ll}{3}\. \p{Lu}\p{Ll}|[“\"]", text)
+    return not _is_in_sentence_case(text) and not regex.search(r"\p{Ll}{3}\. \p{Lu}\p{Ll}|[“\"]", text)
 
 
 def _title(text: str, by_commas: bool) -> str | None:
     if quoted := _QUOTED.match(text):
         return str(quoted[1] or quoted[2]).strip(" ,.")
-    end = _TITLE_END.search(text, 3)
-    title = text[: end.start()] if end else text
+    if _NO_TITLE.match(text):
+        return None
+    title = _first_sentence(text)
     if by_commas and (source := _SOURCE_AFTER_COMMA.search(title)):
         title = title[: source.start()]
-    title = title.strip(" ,.;")
-    is_source = (
-        regex.fullmatch(r"\p{Lu}\p{L}{0,6}", title)
-        and end
-        and regex.match(r"\. (?:\p{Lu}\w*\.|\d)", text[end.start() :])
-    )
-    return title if regex.search(r"\p{L}{2}", title) and not is_source and not title.startswith("http") else None
+    while not by_commas and (subtitle := _SUBTITLE.match(text, len(title))) and _is_in_sentence_case(subtitle[0]):
+        title += subtitle[0]
+    title = _EDITION.split(title)[0].strip(" ,.;")
+    return title if regex.search(r"\p{L}{2}", title) else None
+
+
+def _first_sentence(text: str) -> str:
+    end = _TITLE_END.search(text, 3)
+    return text[: end.start()] if end else text
+
+
+def _is_in_sentence_case(text: str) -> bool:
+    return len(_PLAIN_WORD.findall(text)) >= 2

@@ -67,10 +67,8 @@ def read_front_matter(
     authors = find_authors(title_page, title.passages if title else (), declared_names)
     head = [passage for finding in (title, authors) if finding for passage in finding.passages]
     opening = [passage for page in pages for passage in page if passage not in furniture and passage not in head]
-    label, abstract = find_abstract(opening, head[-1] if head else None, body, _text(embedded, "abstract"), unwrap) or (
-        None,
-        None,
-    )
+    summary = find_abstract(opening, head, body, _text(embedded, "abstract"), unwrap)
+    abstract = summary.text if summary else None
 
     # A book keeps its imprint on the back of the title page, and a repository on its cover sheet.
     is_sparse = sum(len(passage.text) for passage in title_page) < 1000
@@ -81,7 +79,7 @@ def read_front_matter(
         "title": title,
         "authors": authors,
         "abstract": abstract,
-        "keywords": find_keywords(opening, _texts(embedded, "keywords"), unwrap),
+        "keywords": find_keywords(opening, abstract.passages if abstract else (), _texts(embedded, "keywords"), unwrap),
         "doi": imprint.find_doi(small_print, _text(embedded, "doi")),
         "date": imprint.find_date(small_print),
         "publisher": imprint.find_publisher(small_print),
@@ -90,7 +88,7 @@ def read_front_matter(
     }
     fields = {name: finding for name, finding in found.items() if finding}
     fields |= _trusted(embedded, fields) if reading.trusted else _borne_out(embedded, small_print)
-    return FrontMatter(fields | _year(fields), abstract, label)
+    return FrontMatter(fields | _year(fields), abstract, summary.label if summary else None)
 
 
 def _opening_pages(passages: Sequence[Passage], page_count: int) -> list[list[Passage]]:

@@ -10,7 +10,7 @@ from collector.dates import BadDateError, iso_date
 from collector.extractor.findings import DECLARED, GUESSED, LABELLED, LIKELY, Finding
 
 _DOI = re.compile(r"(?<![\d.])10\.\s?\d{4,9}\s?/\s?(?:[^\s\"“”]|(?<=[./_-])\s(?=[^\sA-Z]*\d|[a-z]+\.\s?\d))+")
-_YEAR = r"(?<![\d/.-])(?<!\d–)(?P<year>1[89]\d\d|20\d\d)(?![\d/]|[–-]\d{3}|\.\d)"
+_YEAR = r"(?<![\d/.])(?<!\d[–-])(?P<year>1[89]\d\d|20\d\d)(?![\d/]|[–-]\d{3}|\.\d)"
 _MONTH = r"[^\W\d]{3,10}\.?"
 _DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
 _DATE = re.compile(
@@ -76,7 +76,7 @@ def find_date(small_print: Sequence[str]) -> Finding[str] | None:
     days: list[str] = []
     for text in dict.fromkeys(small_print):
         text = _DOI.sub("", text)
-        for match in re.finditer(_YEAR, text.replace("‑", " ")):
+        for match in re.finditer(_YEAR, text):
             if int(match["year"]) <= date.today().year + 1:
                 votes[match["year"]] += _weight(text, match.start())
         starts = [label.end() for label in _PUBLISHED.finditer(text)]

@@ -15,19 +15,19 @@ _MAX_KEYWORDS = 40
 
 
 def find_keywords(
-    opening: Sequence[Passage], declared: Sequence[str], unwrap: Unwrapper
+    opening: Sequence[Passage], abstract: Sequence[Passage], declared: Sequence[str], unwrap: Unwrapper
 ) -> Finding[tuple[str, ...]] | None:
-    for position, passage in enumerate(opening):
+    """Of lists in several languages, the one that follows the abstract. `declared` are those in the file's metadata."""
+    start = abstract[0].index if abstract else 0
+    for position, passage in sorted(enumerate(opening), key=lambda item: item[1].index < start):
         label = labels.KEYWORDS.match(passage.block.text)
-        if label and not passage.text[0].islower():
+        if label and not (passage.text[0].islower() and ":" not in label[0]):
             listing = _listing(passage, opening[position + 1 : position + 12], label.end())
             text = "\n".join(p.block.text for p in listing)[label.end() :].strip()
-            if keywords := split_keywords(text, unwrap):
+            if keywords := _split(text, unwrap):
                 return Finding(keywords, LABELLED, listing)
-    if not declared:
-        return None
-    keywords = split_keywords(";".join(declared), unwrap)
-    printed = folded(" ".join(passage.text for passage in opening))
+    keywords = _split(";".join(declared), unwrap)
+    printed = folded(" ".join(passage.text for passage in opening)) if keywords else ""
     return Finding(keywords, LIKELY) if keywords and all(folded(word) in printed for word in keywords) else None
 
 
@@ -52,7 +52,7 @@ def _opens_another_list(last: Passage, passage: Passage) -> bool:
     )
 
 
-def split_keywords(text: str, unwrap: Unwrapper) -> tuple[str, ...]:
+def _split(text: str, unwrap: Unwrapper) -> tuple[str, ...]:
     spaced = text.replace(" -\n", " - ").replace(" .\n", " . ")
     separator = next(
         (pattern for pattern in _SEPARATORS if re.search(pattern, spaced)), r"(?<!-)\n(?![a-z])|(?<=[\u4e00-\u9fff]) "

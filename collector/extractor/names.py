@@ -31,8 +31,8 @@ _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV)\.?")
 _BODY = re.compile(r"(?:[A-Z\d][\w-]* ){1,6}(?:Group|Consortium|Collaboration|Team|Investigators|Project)")
 _EAST_ASIAN = re.compile(r"[\u4e00-\u9fff]{1,2} ?[\u4e00-\u9fff]{1,2}|[\uac00-\ud7a3]{2,4}")
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:(?:[-‐‑'’]|\.-?)[^\W\d_]+)*\.?")
-_ADDRESSES = re.compile(r"\{[^}]*\}\s*@\S+|\S+ ?@ ?\S+|https?://\S+|\([^()]*\)|<[^<>]*>")
-_SEPARATORS = re.compile(r"[,;，、&·•|\t\d*∗⁎†‡§¶#⋆✉]+|(?:^|\s)(?:and|AND|und|et)(?:\s|$)")
+_ADDRESSES = re.compile(r"\{[^}]*\}\s*@\S+|\S+ @ ?\S+|\S*@\S+|https?://\S+|\([^()]*\)|<[^<>]*>")
+_SEPARATORS = re.compile(r"[,;，、&·•|\t\d*∗⁎†‡§¶#⋆✉\ue000-\uf8ff´¨]+|(?:^|\s)(?:and|AND|und|et)(?:\s|$)")
 
 
 def pieces_of(byline: str) -> list[str]:
@@ -58,7 +58,12 @@ def is_name(piece: str, *, lenient: bool = False) -> bool:
         return False
     proper = [word for word in words if not PARTICLE.fullmatch(word)]
     uncapitalised = sum(word.islower() for word in proper)
-    return 0 < len(proper) <= 5 and uncapitalised <= (lenient and len(proper) == 2) and len(words[-1].rstrip(".")) > 1
+    return (
+        0 < len(proper) <= 5
+        and not re.search(r"\w{5}\. ", piece)
+        and uncapitalised <= (lenient and len(proper) == 2)
+        and len(words[-1].rstrip(".")) > 1
+    )
 
 
 def written(name: str) -> str:

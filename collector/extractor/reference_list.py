@@ -1,6 +1,7 @@
 """Splitting a reference list into its entries: by their numbers, else by their indents, else by its paragraphs."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -54,17 +55,18 @@ def _rows(passages: Sequence[Passage]) -> list[_Row]:
 
 
 def _by_number(rows: list[_Row]) -> list[int]:
-    """Rows whose markers are of one shape, and count up from the first."""
-    starts: list[int] = []
+    """Rows whose markers are of one shape, and count up from the first. A new paragraph may skip a few numbers."""
+    starts: dict[int, int] = {}
     count, shape = 0, None
     for position, row in enumerate(rows):
         marker = MARKER.match(row.text + " ")
         if marker and shape in (None, marker.lastindex):
             number = int(marker[marker.lastindex or 0])
-            if number == count + 1 or (row.is_first and count < number <= count + 3):
-                starts.append(position)
+            if number not in starts and (number == count + 1 or (row.is_first and 0 < number <= count + 10)):
+                starts[number] = position
                 count, shape = number, marker.lastindex
-    return starts if starts and starts[0] < 4 and (len(starts) > 1 or len(rows) < 6) else []
+    positions = sorted(starts.values())
+    return positions if positions and positions[0] < 4 and len(positions) > len(rows) / 15 else []
 
 
 def _by_key(rows: list[_Row]) -> list[int]:
@@ -74,24 +76,31 @@ def _by_key(rows: list[_Row]) -> list[int]:
 
 def _by_indent(rows: list[_Row]) -> list[int]:
     """Rows that stand to the same side of their column's other rows as the first row does."""
-    breaks = [
-        n
-        for n, (a, b) in enumerate(pairwise(rows), 1)
-        if a.passage.page != b.passage.page or (abs(a.left - b.left) > 100 and b.baseline < a.baseline)
-    ]
+    breaks = [position for position, pair in enumerate(pairwise(rows), 1) if _changes_column(*pair)]
+    paragraphs = _by_paragraph(rows)
     starts: list[int] = []
     hanging = None
     for begin, end in pairwise([0, *breaks, len(rows)]):
-        column = rows[begin:end]
-        edge = min((row.left for row in column), default=0)
-        indented = [row.left > edge + 0.4 * row.passage.font.size for row in column]
+        indented = _indented(rows[begin:end])
         if any(indented):
             hanging = not indented[0] if hanging is None else hanging
-            starts += (begin + n for n, is_indented in enumerate(indented) if is_indented != hanging)
+            starts += (position for position, is_indented in enumerate(indented, begin) if is_indented != hanging)
         else:
-            starts += (n for n in _by_paragraph(rows) if begin <= n < end)
-    has_indents = hanging is not None and len(starts) < 0.9 * len(rows) and len(starts) > len(rows) / 10
-    return starts if has_indents else []
+            starts += (position for position in paragraphs if begin <= position < end)
+    return starts if hanging is not None and 0.1 < len(starts) / len(rows) < 0.95 else []
+
+
+def _changes_column(above: _Row, row: _Row) -> bool:
+    return above.passage.page != row.passage.page or (
+        row.baseline < above.baseline and abs(above.left - row.left) > 100
+    )
+
+
+def _indented(column: list[_Row]) -> list[bool]:
+    """Against the leftmost margin that several rows keep, so that a stray line does not set it."""
+    margins = Counter(round(row.left) for row in column)
+    edge = min((left for left, count in margins.items() if count > len(column) / 10), default=0)
+    return [row.left > edge + 0.5 + 0.4 * row.passage.font.size for row in column]
 
 
 def _by_paragraph(rows: list[_Row]) -> list[int]:

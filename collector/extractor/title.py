@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from collector.extractor import labels
 from collector.extractor.findings import DECLARED, GUESSED, LABELLED, LIKELY, Finding
@@ -131,8 +132,10 @@ def _score(group: tuple[Passage, ...], page: Sequence[Passage], body: Font, runn
 
 
 def _has_byline(group: tuple[Passage, ...], page: Sequence[Passage]) -> bool:
-    below = min((p for p in page if p not in group), key=group[-1].gap_to, default=None)
-    return below is not None and group[-1].gap_to(below) < 8 and _is_byline(below)
+    """Whether names come next, or after a subtitle or translation."""
+    last = group[-1]
+    below = sorted((p for p in page if p not in group and last.gap_to(p) < 12), key=last.gap_to)[:2]
+    return any(map(_is_byline, takewhile(lambda passage: passage.font.size < 1.04 * last.font.size, below)))
 
 
 def _is_byline(passage: Passage) -> bool:

@@ -73,22 +73,23 @@ def _columns(paragraphs: list[_Paragraph]) -> list[list[_Paragraph]]:
 def _tiers(paragraphs: list[_Paragraph]) -> list[list[_Paragraph]]:
     """Bands across the page. Those that share a gutter stay together, unless the file draws them one by one."""
     bands = _clusters(paragraphs, lambda box: (box.top, box.bottom))
+    width = Box.around(paragraph.box for paragraph in paragraphs).width
     tiers = bands[:1]
     for band in bands[1:]:
-        if _runs_on(tiers[-1], band):
+        if _runs_on(tiers[-1], band, width):
             tiers[-1] += band
         else:
             tiers.append(band)
     return tiers
 
 
-def _runs_on(tier: list[_Paragraph], band: list[_Paragraph]) -> bool:
+def _runs_on(tier: list[_Paragraph], band: list[_Paragraph], width: float) -> bool:
     columns = _columns(tier + band)
-    if len(columns) == 1:
-        return False
-    if max(paragraph.drawn for paragraph in tier) > min(paragraph.drawn for paragraph in band):
-        return True
-    return len(_columns(tier)) == 1 or any(len(paragraph.lines) > 7 for paragraph in tier)
+    if len(columns) == 1:  # one column may start higher than the other
+        return max(p.box.right for p in columns[0]) - columns[0][0].box.left < 0.55 * width
+    is_left_column = all(paragraph.box.left < columns[1][0].box.left for paragraph in tier)
+    drawn_first = max(paragraph.drawn for paragraph in tier) < min(paragraph.drawn for paragraph in band)
+    return is_left_column or not drawn_first
 
 
 def _clusters(paragraphs: list[_Paragraph], extent: Callable[[Box], tuple[float, float]]) -> list[list[_Paragraph]]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from collector.pages import Font, Line, Run
-from collector.readers.pdf.spans import Span
+from collector.readers.pdf.spans import ACCENTS, Span, accented
 
 _SPACE, _TAB = 0.17, 0.95
 """In ems: the gaps from which on spans are parted by a space, and by a tab."""
@@ -14,14 +14,11 @@ _SPACE, _TAB = 0.17, 0.95
 _COLUMN_LINES, _COLUMN_EMS = 6, 12
 """So many lines with a gap at one place, and so much text on either side of it, are two columns."""
 
-_ACCENTS = dict(
-    zip("`´ˆ˜¯˘˙¨˚˝ˇ¸˛", "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327\u0328", strict=True)
-)
 _LOOSE_ACCENT = re.compile(r"([a-zA-Zı]?)([´ˆ˜¯˘˙¨˚˝ˇ¸˛]|(?<=[a-zA-Z])`(?=[a-zı]))([a-zA-Zı]?)")
 _VOWELS = frozenset("aeiouyıAEIOU")
 _PRESENTATION_FORMS = re.compile(r"[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u200b\ufeff\ufffd-\uffff]")
-_NEEDS_MENDING = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f`´ˆ˜¯˘˙¨˚˝ˇ¸˛\xad\u200b\u2f00-\u2fd5\ud800-\uffff]")
+_NEEDS_MENDING = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f`´ˆ˜¯˘˙¨˚˝ˇ¸˛\xad\u200b\u2011\u2f00-\u2fd5\ud800-\uffff]")
 _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 
@@ -78,6 +75,10 @@ def _is_running_text(row: list[Span]) -> bool:
 
 
 def _line(row: list[Span]) -> Line:
+    if len(row) == 1:
+        text, font, left, right, baseline, _ = row[0]
+        text = _mended(text).strip()
+        return Line(text, (Run(text, font),), font, left, right, baseline)
     weights: dict[Font, int] = {}
     for span in row:
         weights[span.font] = weights.get(span.font, 0) + len(span.text)
@@ -109,7 +110,7 @@ def _runs(row: list[Span], font: Font, baseline: float) -> tuple[Run, ...]:
         elif gap > _SPACE and not text.startswith(" ") and not texts[-1].endswith(" "):
             text = " " + text
         style = (span.font, span.font.size < 0.9 * font.size and baseline - span.baseline > 0.15 * font.size)
-        if texts and (style == styles[-1] or texts[-1][-1:] in _ACCENTS):
+        if texts and (style == styles[-1] or texts[-1][-1:] in ACCENTS):
             texts[-1] += text
         else:
             texts.append(text)
@@ -124,19 +125,16 @@ def _mended(text: str) -> str:
         return text
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
     text = _PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
-    text = _LOOSE_ACCENT.sub(_accented, text)
+    text = text.replace("\u2011", "-")
+    text = _LOOSE_ACCENT.sub(_with_accent, text)
     return _UNPRINTABLE.sub("", re.sub("\xad$", "-", text).replace("\xad", ""))
 
 
-def _accented(match: re.Match[str]) -> str:
+def _with_accent(match: re.Match[str]) -> str:
     """TeX draws an accent before its letter, and other programs after it. Most accents belong on a vowel."""
     before, accent, after = match.groups()
-
-    def on(letter: str) -> str:
-        composed = unicodedata.normalize("NFC", letter.replace("ı", "i") + _ACCENTS[accent])
-        return composed if letter and len(composed) == 1 else ""
-
+    on_before, on_after = accented(before, accent), accented(after, accent)
     backwards = before == "ı" or (before in _VOWELS and after not in _VOWELS and accent not in "ˇ˘¸˙")
-    if on(before) and (backwards or not on(after)):
-        return on(before) + after
-    return before + (on(after) or after) if before or after else accent
+    if on_before and (backwards or not on_after):
+        return on_before + after
+    return before + (on_after or after) if before or after else accent

@@ -17,12 +17,16 @@ from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from collector.pages import Font
-from collector.readers.pdf.spans import Sheet, Span, font_named
+from collector.readers.pdf.spans import ACCENTS, Sheet, Span, accented, font_named
 
 Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]
 
-_LINE_END_HYPHENS = (0x0002, 0xFFFE)
+_CLASSES = np.zeros(0x110000, np.uint8)
+_BLANK, _ACCENT = 1, 2
+_CLASSES[[0, 9, 10, 13, 32, 160]] = _BLANK
+_CLASSES[[ord(accent) for accent in ACCENTS if accent not in "`ˆ˜¯"]] = _ACCENT  # those four abound in formulas
+_MAX_ACCENTS = 400
 _ITALIC_FLAG = 1 << 6
 _WORD_GAP = 0.9
 """In ems: words that stand closer are one span."""
@@ -38,6 +42,7 @@ _object_at = _bare(raw.FPDFText_GetTextObject, c_size_t, c_void_p, c_int)
 _box_at = _bare(raw.FPDFText_GetLooseCharBox, c_int, c_void_p, c_int, c_void_p)
 _matrix_at = _bare(raw.FPDFText_GetMatrix, c_int, c_void_p, c_int, c_void_p)
 _size_at = _bare(raw.FPDFText_GetFontSize, ctypes.c_double, c_void_p, c_int)
+_is_generated = _bare(raw.FPDFText_IsGenerated, c_int, c_void_p, c_int)
 _font_of = _bare(raw.FPDFTextObj_GetFont, c_size_t, c_void_p)
 
 
@@ -53,9 +58,10 @@ def read_sheet(page: pypdfium2.PdfPage) -> Sheet:
 def _spans(text_page: pypdfium2.PdfTextPage, page: pypdfium2.PdfPage) -> list[Span]:
     handle = ctypes.cast(text_page.raw, c_void_p).value or 0
     codes = _code_units(text_page, handle)
-    hyphens = np.isin(codes, _LINE_END_HYPHENS)
+    _attach_accents(handle, codes)
+    hyphens = (codes == 0x0002) | (codes == 0xFFFE)  # pdfium's marks for a hyphen at the end of a line
     codes[hyphens] = ord("-")
-    inked = ~np.isin(codes, (0, 9, 10, 13, 32, 160))
+    inked = _CLASSES[codes] != _BLANK
     if not inked.any():
         return []
     first, last, objects = _pieces(handle, inked, hyphens)
@@ -75,7 +81,7 @@ def _spans(text_page: pypdfium2.PdfTextPage, page: pypdfium2.PdfPage) -> list[Sp
     joined &= (np.abs(gap) < _WORD_GAP * size[1:]) & (codes[first[1:] - 1] != ord("\n"))
     opens = np.flatnonzero(np.r_[True, ~joined])
     starts, ends = first[opens], last[np.r_[opens[1:], len(first)] - 1] + 1
-    starts -= (starts > 0) & np.isin(codes[starts - 1], (32, 160))
+    starts -= (starts > 0) & ((codes[starts - 1] == 32) | (codes[starts - 1] == 160))
     codes[~inked] = ord(" ")
     text = codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
     columns = (
@@ -104,6 +110,22 @@ def _code_units(text_page: pypdfium2.PdfTextPage, handle: int) -> NDArray[np.uin
     return codes
 
 
+def _attach_accents(handle: int, codes: NDArray[np.uint32]) -> None:
+    """Put each loose accent on the letter that it is drawn over. pdfium may list it as late as the line's end."""
+    for index in np.flatnonzero(_CLASSES[codes] == _ACCENT)[:_MAX_ACCENTS].tolist():
+        near = np.arange(max(index - 100, 0), min(index + 4, len(codes)))
+        near = near[(codes[near] > ord("@")) & (_CLASSES[codes[near]] == 0)]
+        [(left, top, right, bottom)] = _ask(_box_at, handle, np.array([index]), width=4)
+        lefts, tops, rights, bottoms = _ask(_box_at, handle, near, width=4).T
+        x, y = (left + right) / 2, (top + bottom) / 2
+        for letter in near[(lefts < x) & (x < rights) & (bottoms < y) & (y < tops)][-1:]:
+            if composed := accented(chr(codes[letter]), chr(codes[index])):
+                codes[letter] = ord(composed)
+                # A line break ends the span, which leaves it to the gap whether there is a space.
+                beside = [other for other in (index - 1, index + 1) if _is_generated(handle, other) == 1]
+                codes[[index, *beside]] = ord("\n")
+
+
 def _pieces(handle: int, inked: NDArray[np.bool_], hyphens: NDArray[np.bool_]) -> tuple[Indices, Indices, Indices]:
     """The first and last character, and the text object, of each part of a word that one object draws."""
 
@@ -113,7 +135,9 @@ def _pieces(handle: int, inked: NDArray[np.bool_], hyphens: NDArray[np.bool_]) -
     opens = inked & np.r_[True, ~inked[:-1] | hyphens[:-1]]
     closes = inked & np.r_[~inked[1:] | hyphens[:-1], True]
     heads = objects_at(np.flatnonzero(opens))
-    mixed = heads != objects_at(np.flatnonzero(closes))
+    # An object's characters are consecutive: a word that starts in the same object as the next one lies wholly in it.
+    mixed = np.r_[heads[1:] != heads[:-1], True]
+    mixed[mixed] = heads[mixed] != objects_at(np.flatnonzero(closes)[mixed])
     word = np.cumsum(opens) - 1
     objects = heads[word]
     unknown = np.flatnonzero(inked & ~opens & mixed[word])
@@ -127,9 +151,9 @@ def _pieces(handle: int, inked: NDArray[np.bool_], hyphens: NDArray[np.bool_]) -
 def _ask(function: Callable[..., Any], handle: int, indices: Indices, width: int) -> Floats:
     """Have `function` fill in a structure of so many floats for each character."""
     answers = np.zeros((len(indices), width), c_float)
-    addresses = range(answers.ctypes.data, answers.ctypes.data + answers.nbytes, answers.strides[0])
+    addresses = range(answers.ctypes.data, answers.ctypes.data + answers.nbytes, width * answers.itemsize)
     deque(map(function, repeat(handle), indices.tolist(), addresses), maxlen=0)
-    return np.nan_to_num(answers).astype(np.float64)
+    return answers.astype(np.float64)
 
 
 def _fonts(handle: int, objects: Indices, indices: Indices, matrices: Floats) -> list[Font]:

@@ -1,11 +1,18 @@
 """What either PDF engine makes of a page: stretches of text, each with its font and place."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
 from collector.pages import Box, Font
+
+ACCENTS = {
+    "`": "\u0300", "´": "\u0301", "ˆ": "\u0302", "˜": "\u0303", "¯": "\u0304", "˘": "\u0306", "˙": "\u0307",
+    "¨": "\u0308", "˚": "\u030a", "˝": "\u030b", "ˇ": "\u030c", "¸": "\u0327", "˛": "\u0328",
+}  # fmt: skip
+"""Accents that are drawn as glyphs of their own, and the combining marks that they stand for."""
 
 _SUBSET_TAG = re.compile(r"^[A-Z]{6}\+|^[A-Z][a-z]{5}(?=Adv)")
 # Names spell a face out, or abbreviate it after the family: "Minion-It", "AdvOT35.BI", TeX's "CMBX10".
@@ -42,6 +49,12 @@ def turned(box: Box, turn: int) -> Box:
     for _ in range(turn % 4):
         box = Box(-box.bottom, box.left, -box.top, box.right)
     return box
+
+
+def accented(letter: str, accent: str) -> str:
+    """The letter with that accent, or nothing if there is no such letter."""
+    composed = unicodedata.normalize("NFC", letter.replace("ı", "i") + ACCENTS[accent])
+    return composed if letter and len(composed) == 1 else ""
 
 
 @lru_cache(maxsize=4096)
