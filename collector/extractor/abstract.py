@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from collector.extractor import labels
 from collector.extractor.findings import DECLARED, GUESSED, LABELLED, LIKELY, Finding
@@ -12,7 +13,7 @@ from collector.extractor.passages import Passage, ends_sentence, folded, running
 from collector.pages import Font, Role
 
 _LONGEST = 6000
-_SHORTEST = 80
+_SHORTEST = 25
 _LOOK_AHEAD = 30
 _AFTERWORD = re.compile(
     r"©|\(c\) ?\d{4}|copyright\b|(?:\d{4} |ams |msc ?)?(?:mathematics )?subject class|jel\b|pacs\b|ccs concepts"
@@ -93,9 +94,22 @@ def _is_label(passage: Passage) -> bool:
 def _under(label: Passage, opening: Sequence[Passage]) -> Sequence[Passage]:
     """The passages from the one that stands beside or under a label, which need not come next in reading order."""
     following = opening[opening.index(label) + 1 :]
-    if any(abs(p.box.top - label.box.top) < 5 and 0 <= p.box.left - label.box.right < 80 for p in following[:1]):
+    if any(
+        label.is_placed and abs(p.box.top - label.box.top) < 5 and 0 <= p.box.left - label.box.right < 80
+        for p in following[:1]
+    ):
         return following
-    return following[next((n for n, p in enumerate(following[:_LOOK_AHEAD]) if label.gap_to(p) < 4), 0) :]
+    following = following[next((n for n, p in enumerate(following[:_LOOK_AHEAD]) if label.gap_to(p) < 4), 0) :]
+    # A thesis repeats its title, author and degree between the label and the text.
+    preamble = list(takewhile(lambda p: p.page == label.page and _is_display_line(p), following[:15]))
+    text = following[len(preamble) :]
+    return text if label.is_placed and text and text[0].page == label.page and len(text[0].text) > 150 else following
+
+
+def _is_display_line(passage: Passage) -> bool:
+    is_sentence = ends_sentence(passage.text) and len(passage.text) > 60
+    is_part = labels.ABSTRACT_PART.match(passage.text) or labels.KEYWORDS.match(unnumbered(passage.text))
+    return len(passage.text) < 200 and not is_sentence and not is_part and not number_of(passage.text)
 
 
 def _extent(following: Sequence[Passage]) -> list[Passage]:
@@ -167,8 +181,12 @@ def _unlabelled(opening: Sequence[Passage], after: Passage, body: Font, unwrap: 
         ):
             return None
         words = passage.text.split()
-        is_text = len(words) > 30 and sum(word.islower() for word in words) > 0.6 * len(words)
-        if is_text and not labels.SMALL_PRINT.search(passage.text[:200]) and passage.font.size > 0.75 * body.size:
+        is_text = (
+            len(words) > 18
+            and (len(words) > 40 or ends_sentence(passage.text))
+            and sum(word.islower() for word in words) > 0.6 * len(words)
+        )
+        if is_text and not labels.SMALL_PRINT.search(passage.text[:100]) and passage.font.size > 0.75 * body.size:
             position = opening.index(passage)
             extent = _extent(opening[position:])
             closed = _is_closed(extent[-1], opening)

@@ -11,7 +11,7 @@ from collector.extractor.front_matter import FrontMatter
 from collector.extractor.headings import Heading
 from collector.extractor.hyphens import Unwrapper
 from collector.extractor.passages import Passage, running_text
-from collector.extractor.reference_list import split_references
+from collector.extractor.reference_list import are_references, split_references
 from collector.pages import Role
 from query_processor.document import Element, Kind
 
@@ -41,6 +41,8 @@ class Structure:
     contents: Sequence[Contents]
     headings: Sequence[Heading]
     floats: Sequence[Float]
+    first_reference: Passage | None
+    """Where a reference list starts that has no heading."""
     has_chapters: bool
 
 
@@ -53,8 +55,11 @@ def assemble(
     for part in _parts(passages, structure):
         if part.kind is Kind.REFERENCES:
             entries, strays = split_references(part.passages, unwrap)
-            references += parse_references(entry for entry in entries if len(entry) > 15)
-            part.text = "\n\n".join([*entries, *(stray.text for stray in strays)])
+            if part.level == 1 or are_references(entries):
+                references += parse_references(entry for entry in entries if len(entry) > 15)
+                part.text = "\n\n".join([*entries, *(stray.text for stray in strays)])
+            else:
+                part.kind = Kind.SECTION
         text = running_text(part.passages, unwrap) if part.text is None else part.text
         if text or part.heading or part.floats:
             elements.append(Element(part.kind, part.heading, text, part.level, *_page_range(part.pages)))
@@ -81,11 +86,14 @@ def _parts(passages: Sequence[Passage], structure: Structure) -> list[_Part]:
         elif found := floats.get(passage):
             current.floats.append(found)
         elif insert := inserts.get(passage):
-            parts.append(replace(insert, level=1 if current.heading is None else current.level))
+            # It must not come between a section and its subsections, nor take them in.
+            ahead = (heading.level for heading in structure.headings if heading.passages[0].index > passage.index)
+            parts.append(replace(insert, level=next(ahead, 1)))
             if not headings:
                 parts[0].kind, length = Kind.FRONT if parts[0] is current else Kind.SECTION, _PART_LENGTH
         elif passage not in claimed:
-            if passage.role is Role.REFERENCE and current.kind is not Kind.REFERENCES:
+            is_reference = passage.role is Role.REFERENCE or passage is structure.first_reference
+            if is_reference and current.kind is not Kind.REFERENCES:
                 current = _Part(Kind.REFERENCES)
                 parts.append(current)
             elif not headings and length >= _PART_LENGTH and current.kind is not Kind.REFERENCES:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from collector.extractor import labels
 from collector.extractor.findings import DECLARED, GUESSED, LIKELY, Finding
@@ -35,6 +36,7 @@ def find_authors(
 ) -> Finding[tuple[str, ...]] | None:
     """`declared` are the names that the file's metadata gives."""
     found = _byline(_below(page, title), declared) or _byline(_above(page, title), declared)
+    found = found or _byline(_beside(page, title), declared)
     printed = folded(" ".join(passage.text for passage in page[:_MAX_PASSAGES]))
     borne_out = tuple(name for name in declared if is_name(name) and folded(name) in printed)
     if found and borne_out and {*map(folded, borne_out)} <= {*map(folded, found.value)}:
@@ -69,6 +71,12 @@ def _above(page: Sequence[Passage], title: Sequence[Passage]) -> list[Passage]:
     return [p for p in page if title and p not in title and p.gap_to(title[0]) < 8][-2:]
 
 
+def _beside(page: Sequence[Passage], title: Sequence[Passage]) -> list[Passage]:
+    return [
+        p for first in title[:1] for p in page if p.box.right < first.box.left and -20 < p.box.top - first.box.top < 400
+    ]
+
+
 def _is_paragraph(passage: Passage) -> bool:
     words = passage.text.split()
     return len(words) > 40 and sum(word.islower() for word in words) > 0.6 * len(words)
@@ -88,7 +96,12 @@ def _rows(zone: Sequence[Passage]) -> Iterator[_Row]:
 
 def _is_mark(run: Run, font: Font) -> bool:
     """A note's mark, or an icon that is drawn with a letter or two of another font."""
-    is_icon = len(run.text.strip()) < 3 and run.font.name != font.name and run.font.size < 0.8 * font.size
+    is_icon = (
+        run.text.strip().isalpha()
+        and len(run.text) < 4
+        and run.font.name != font.name
+        and run.font.size < 0.8 * font.size
+    )
     return run.raised or is_icon
 
 
@@ -153,11 +166,17 @@ def _names(lines: list[_Row]) -> Iterator[str]:
     is_open = False
     for row in lines:
         new = pieces_of(row.text)
+        if new and new[0].isupper():  # names in capitals may have their addresses on the same line
+            new = list(takewhile(str.isupper, new))
         if row.is_address:
-            new = new[: next(n for n, piece in enumerate([*new, ""]) if not is_name(piece))]
+            new = list(takewhile(is_name, new))
         starts_with_name = bool(new) and row.text.lstrip().startswith(new[0].split()[0])
         if is_open and pieces and starts_with_name and not (is_name(pieces[-1]) and is_name(new[0])):
             new[0] = f"{pieces.pop()} {new[0]}"
         pieces += new
-        is_open = not _OPEN_END.search(row.text) and not row.text.rstrip()[-1:].isdigit()
+        is_open = (
+            new[-1:] == pieces_of(row.text)[-1:]
+            and not _OPEN_END.search(row.text)
+            and not row.text.rstrip()[-1:].isdigit()
+        )
     return (piece for piece in pieces if is_name(piece, lenient=" " in piece and len(pieces) > 1))

@@ -12,7 +12,6 @@ from collector.extractor.passages import Passage, ends_sentence, is_prose, same_
 from collector.pages import Font, Run
 
 _LONGEST = 220
-_UNDERLINED = re.compile(r"(?:([=~^*#+-])\1{2,}\s+)?(?P<text>\S.{0,120}?)\s+(?P<rule>[=~^*#+-])(?P=rule){2,}")
 _NOT_WORDS = re.compile(r"[=<>≤≥∈∑{}\\@|_]|https?:|www\.|\.{4}|\. \. \.")
 _WORD = re.compile(r"[^\W\d_]{3}|[^\W\d_\x00-\u2dff]{2}|\b[A-Z]{2}\b")
 _FIXED_WIDTH = re.compile(r"mono|courier|typewriter|consol|tt\d\d?$|^cm\w*tt|^sftt|monl|hack|menlo", re.IGNORECASE)
@@ -58,7 +57,7 @@ def find_candidates(passages: Sequence[Passage], body: Font, unwrap: Unwrapper) 
             continue
         following = passages[position + 1 : position + 2]
         leads_text = any(_is_text(other, body) for other in following)
-        found = _underlined(passage) or _run_in(passage, body, unwrap) or _on_its_own(passage, body, leads_text)
+        found = _run_in(passage, body, unwrap) or _on_its_own(passage, body, leads_text)
         if found and candidates and _are_one(candidates[-1], found, body):
             found = _joined(candidates.pop(), found, unwrap)
         if found:
@@ -93,15 +92,6 @@ def _stands_out(font: Font, body: Font) -> bool:
     return font.size > body.size or font.name != body.name or font.bold > body.bold
 
 
-def _underlined(passage: Passage) -> Candidate | None:
-    """Plain text underlines its headings, with one character for each level."""
-    match = None if passage.lines else _UNDERLINED.fullmatch(passage.text[: 2 * _LONGEST])
-    if not match:
-        return None
-    style = Style(99 - "#*=-~^+".index(match["rule"]) + 10 * bool(match[1]), True, False, True, True, match["rule"])
-    return Candidate((passage,), match["text"], style, number_of(match["text"]), stands_out=True, leads_text=True)
-
-
 def _on_its_own(passage: Passage, body: Font, leads_text: bool) -> Candidate | None:
     text = passage.text
     if len(text) > _LONGEST or len(passage.lines) > 4:
@@ -134,7 +124,7 @@ def _run_in(passage: Passage, body: Font, unwrap: Unwrapper) -> Candidate | None
         return None
     own_line = after.startswith("\n")
     rest = rest.lstrip(".:— ")
-    if rest[:1].islower():
+    if rest[:1].islower() and not number_of(text):
         return None
     style = _style(fonts[0], text, own_line)
     return Candidate((passage,), text.rstrip(".:—"), style, number_of(text), True, True, rest)
@@ -160,7 +150,9 @@ def _are_one(first: Candidate, second: Candidate, body: Font) -> bool:
     above, below = first.passages[-1], second.passages[0]
     if below.index != above.index + 1 or above.page != below.page or first.rest or second.number:
         return False
-    if (first.number and not first.words) or (first.text.isdecimal() and first.style.size >= second.style.size):
+    if (first.number and not first.words) or (
+        first.text.isdecimal() and first.style.size >= max(second.style.size, 1.2 * body.size)
+    ):
         return second.stands_out or not above.is_placed
     same_type = first.style == second.style and first.stands_out and not first.is_well_known
     wrapped = first.style.size > 1.25 * body.size or above.box.width > 0.9 * below.box.width > 10 * body.size

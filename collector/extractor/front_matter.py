@@ -36,20 +36,14 @@ class FrontMatter:
     fields: dict[str, Finding[Value]]
     abstract: Finding[str] | None
     abstract_label: Passage | None
+    end: int
+    """The index of the first passage that can belong to the body."""
 
     @property
     def passages(self) -> set[Passage]:
         """Those that hold the title, byline, abstract and keywords, and so are no headings."""
         label = [self.abstract_label] if self.abstract_label else []
         return {passage for finding in self.fields.values() for passage in finding.passages}.union(label)
-
-    @property
-    def end(self) -> int:
-        """The index of the first passage after the title and byline, and after the abstract if it is on their page."""
-        head = [p for name in ("title", "authors") if name in self.fields for p in self.fields[name].passages]
-        if self.abstract and self.abstract.passages and head and self.abstract.passages[0].page == head[0].page:
-            head.append(self.abstract.passages[0])
-        return max((passage.index + 1 for passage in head), default=0)
 
 
 def read_front_matter(
@@ -88,7 +82,12 @@ def read_front_matter(
     }
     fields = {name: finding for name, finding in found.items() if finding}
     fields |= _trusted(embedded, fields) if reading.trusted else _borne_out(embedded, small_print)
-    return FrontMatter(fields | _year(fields), abstract, summary.label if summary else None)
+    if is_sparse and len(reading.pages) > _OPENING_PAGES:
+        head += title_page
+    elif abstract and head:
+        head += (passage for passage in abstract.passages[:1] if passage.page == head[0].page)
+    end = max((passage.index + 1 for passage in head), default=0)
+    return FrontMatter(fields | _year(fields), abstract, summary.label if summary else None, end)
 
 
 def _opening_pages(passages: Sequence[Passage], page_count: int) -> list[list[Passage]]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from collector.extractor import labels
+from collector.extractor.numbering import unnumbered
 from collector.extractor.passages import Passage, ends_sentence, folded
 from collector.pages import Box, Font, Page
 
@@ -20,6 +21,7 @@ _CONTINUED = re.compile(r"\(?continued (?:on|from) (?:the )?(?:next|previous|fol
 def find_furniture(passages: Sequence[Passage], pages: Sequence[Page], body: Font) -> set[Passage]:
     sheets = {page.number: page for page in pages}
     furniture: set[Passage] = set()
+    edges: list[Passage] = []
     marginal: list[Passage] = []
     for number, group in groupby((p for p in passages if p.is_placed and not p.role), lambda p: p.page):
         on_page = list(group)
@@ -28,27 +30,21 @@ def find_furniture(passages: Sequence[Passage], pages: Sequence[Page], body: Fon
         furniture.update(_stamps(on_page, extent))
         outermost, inner = _margins([p for p in on_page if p not in furniture], extent)
         furniture.update(p for p in outermost if _FOLIO.fullmatch(p.text) and p.font.size < 1.5 * (body.size or 99))
+        edges += outermost
         marginal += outermost + inner
     marginal = [p for p in marginal if not labels.CAPTION.match(p.text)]
     furniture.update(_repeated(marginal, len(pages), body), _numbered_with_the_page(marginal, body))
-    return furniture
+    return furniture.union(_echoes(edges, passages, body))
 
 
 def _stamps(on_page: list[Passage], extent: Box) -> Iterator[Passage]:
-    """Text that runs up a side margin, columns of line numbers, and notes that the text goes on."""
+    """Text that runs up a side margin, and notes that the text goes on."""
     margin = 0.09 * extent.width
     for passage in on_page:
         aside = passage.box.right < extent.left + margin or passage.box.left > extent.right - margin
         sideways = passage.block.turn % 2 == 1 and on_page[0].block.turn % 2 == 0 and len(passage.lines) < 3
-        line_numbers = len(passage.lines) > 9 and passage.box.width < 30 and _counts_up(passage.text.split())
-        if (aside and sideways) or line_numbers or _CONTINUED.fullmatch(passage.text):
+        if (aside and sideways) or _CONTINUED.fullmatch(passage.text):
             yield passage
-
-
-def _counts_up(words: list[str]) -> bool:
-    return (
-        all(word.isdecimal() and len(word) < 6 for word in words) and int(words[-1]) - int(words[0]) == len(words) - 1
-    )
 
 
 def _margins(on_page: list[Passage], extent: Box) -> tuple[list[Passage], list[Passage]]:
@@ -88,6 +84,23 @@ def _repeated(marginal: list[Passage], page_count: int, body: Font) -> Iterator[
         verdicts = places[round(passage.box.top), passage.font]
         if len(verdicts) > 2 and sum(verdicts) > len(verdicts) / 2 and len(passage.lines) < 2:
             yield passage
+
+
+def _echoes(edges: list[Passage], passages: Sequence[Passage], body: Font) -> Iterator[Passage]:
+    """Lines at a page's edge that repeat, in smaller type, a title or heading from a few pages before."""
+    printed: dict[str, list[Passage]] = defaultdict(list)
+    for passage in passages:
+        if passage.font.size > 1.1 * body.size and len(passage.text) < 200:
+            printed[_wording(passage)].append(passage)
+    for passage in edges:
+        originals = printed.get(_wording(passage) or "-", ())[:50]
+        recent = (other for other in originals if 0 < (passage.page or 0) - (other.page or 0) <= 3)
+        if any(other.font.size > 1.3 * passage.font.size and passage.font.size <= body.size * 1.05 for other in recent):
+            yield passage
+
+
+def _wording(passage: Passage) -> str:
+    return _DIGITS.sub("", folded(unnumbered(passage.text)))
 
 
 def _are_twins(one: Passage, other: Passage) -> bool:

@@ -44,7 +44,7 @@ def find_headings(
     ]
     bookmarked = _bookmarked(candidates, outline)
     counted = _counted(candidates)
-    chosen = _outside_references(_chosen(candidates, body, bookmarked, counted), counted | bookmarked.keys())
+    chosen = _outside_back_matter(_chosen(candidates, body, bookmarked, counted), counted | bookmarked.keys())
     depths = _depths(chosen, bookmarked)
     return _nested([Heading(c.passages, c.text, depths[c], c.rest) for c in chosen])
 
@@ -174,15 +174,16 @@ def _is_heading_style(
     return len(good) >= 2 or style.bold or style.size > 1.1 * body.size
 
 
-def _outside_references(chosen: list[Candidate], proven: set[Candidate]) -> list[Candidate]:
-    """A reference list is full of short lines in other types. Only a familiar kind of heading ends it."""
+def _outside_back_matter(chosen: list[Candidate], proven: set[Candidate]) -> list[Candidate]:
+    """References and credits are full of short lines in other types. Only a peer of their heading ends them."""
     kept: list[Candidate] = []
     opener: Candidate | None = None
     for candidate in chosen:
         is_peer = opener is None or candidate.style >= opener.style or labels.BACK_MATTER.match(candidate.words)
-        if is_peer or (candidate in proven and candidate.stands_out and candidate.style.bold):
+        if is_peer or (candidate in proven and candidate.number and candidate.stands_out):
             kept.append(candidate)
-            opener = candidate if labels.REFERENCES.match(candidate.words) else None
+            opens_list = labels.REFERENCES.match(candidate.words) or labels.CREDITS.match(candidate.words)
+            opener = candidate if opens_list else None
     return kept
 
 

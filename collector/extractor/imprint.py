@@ -24,6 +24,7 @@ _HISTORY = re.compile(
     r"(?:rece[ib]+|submi|revis|accept|aceit|acept|aprov|download|access|retriev)\w*[^©]{0,32}$", re.IGNORECASE
 )
 _COPYRIGHT = re.compile(r"(?:©|\(c\)|copyright|\bc\b|ª)[^.]{0,30}$", re.IGNORECASE)
+_YEARS_OF_COPYRIGHT = re.compile(r"(?:©|[Cc]opyright)[ ©(c)]*(?:\d{4} ?[,–-] ?)+(?=\d{4})")
 _SOURCE = re.compile(
     r"\b(?:vol(?:ume)?|proceedings|conference|journal|issue|pp)\b|\d\s?\(\d+\)|\d ?: ?e?\d|\d–\d", re.IGNORECASE
 )
@@ -34,7 +35,12 @@ _PUBLISHERS = (
     re.compile(rf"(?:©|[Cc]opyright)[^.]{{0,12}}?\d{{4}},? (?:by )?({_FIRM}(?: (?:of|for)(?: [A-Z]\w+)+)?)"),
     re.compile(r"^((?:[A-Z][\w&-]* ){1,4}(?:Press|Publishing|Publishers|Verlag))$"),
 )
-_VOLUME = r"\(?\d{4}\)?[;,:\s]+(?:Vol\.? ?)?\d|\d+ ?[(:,]|[Vv]ol(?:ume|\.)? ?\d|https?://(?:dx\.)?doi|DOI"
+_VOLUME = (
+    r"\(?\d{4}\)?[;,:\s]+(?:Vol\.? ?)?\d|\d+ ?(?:\(\d|: ?e?\d|, ?\d)|[Vv]ol(?:ume|\.)? ?\d|https?://(?:dx\.)?doi|DOI"
+)
+_NO_VENUE = re.compile(
+    r"(?:fig|tab|chapter|appendix|page|draft|version|created|received)|(?-i:[A-Z]\. )(?=[A-Z]\.|\w+\d)", re.IGNORECASE
+)
 _VENUES = (
     re.compile(rf"(Proceedings of (?:the )?(?:\d+ ?(?:st|nd|rd|th)? )?{_NAME})"),
     re.compile(rf"((?:[A-Z][\w&]* ){{0,4}}(?=Journal\b|Transactions|Annals|Revista|Zeitschrift){_NAME})"),
@@ -75,7 +81,7 @@ def find_date(small_print: Sequence[str]) -> Finding[str] | None:
     votes: Counter[str] = Counter()
     days: list[str] = []
     for text in dict.fromkeys(small_print):
-        text = _DOI.sub("", text)
+        text = _YEARS_OF_COPYRIGHT.sub("© ", _DOI.sub("", text))
         for match in re.finditer(_YEAR, text):
             if int(match["year"]) <= date.today().year + 1:
                 votes[match["year"]] += _weight(text, match.start())
@@ -114,7 +120,13 @@ def find_publisher(small_print: Sequence[str]) -> Finding[str] | None:
 
 
 def find_venue(small_print: Sequence[str]) -> Finding[str] | None:
-    return _first_match(_VENUES, small_print)
+    """From a line that also has a year or a DOI, as the line has that cites the document itself."""
+    dated = (text for text in small_print if re.search(_YEAR, text) or "10." in text or len(text) < 70)
+    return _first_match(_VENUES, [_DATE.sub(_year_alone, text) for text in dated if not _NO_VENUE.match(text)])
+
+
+def _year_alone(printed: re.Match[str]) -> str:
+    return f" ({printed[0][-4:]})" if _iso(printed[0]) else printed[0]
 
 
 def _first_match(patterns: Sequence[re.Pattern[str]], texts: Sequence[str]) -> Finding[str] | None:

@@ -8,8 +8,19 @@ from collector.extractor.findings import LABELLED, LIKELY, Finding
 from collector.extractor.hyphens import Unwrapper
 from collector.extractor.passages import Passage, folded, same_size
 
-_SEPARATORS = (r"[;；]", r"[·•∙⋅|]", r"[,，、](?![^()]*\))", r"\s[.–—/-]\s", r"\.\s", r"\t")
+_SEPARATORS = (
+    r"[;；]",
+    r"[·•∙⋅|]",
+    r"\s[–—]\s",
+    r"[,，、](?![^()]*\))",
+    r"\s[./-]\s",
+    r"\.\s(?![a-z])",
+    r"\t",
+    r"(?<=[\u4e00-\u9fff]) ",
+)
 """The first of these that a list holds is its separator."""
+_ONE_A_LINE = re.compile(r"(?:.*-\n|.{28,}\n(?=[a-z(]))*.+")
+_CLASSIFICATION = re.compile(r"\n(?:JEL|PACS|MSC|AMS|\d{4} M)")
 _LONGEST_KEYWORD = 120
 _MAX_KEYWORDS = 40
 
@@ -53,11 +64,8 @@ def _opens_another_list(last: Passage, passage: Passage) -> bool:
 
 
 def _split(text: str, unwrap: Unwrapper) -> tuple[str, ...]:
-    spaced = text.replace(" -\n", " - ").replace(" .\n", " . ")
-    separator = next(
-        (pattern for pattern in _SEPARATORS if re.search(pattern, spaced)), r"(?<!-)\n(?![a-z])|(?<=[\u4e00-\u9fff]) "
-    )
-    keywords = [keyword for part in re.split(separator, spaced) if (keyword := unwrap(part).strip(" .。:;,"))]
-    if keywords:
-        keywords[-1] = keywords[-1].removeprefix("and ")
-    return tuple(dict.fromkeys(k for k in keywords if len(k) <= _LONGEST_KEYWORD))[:_MAX_KEYWORDS]
+    text = re.sub(r" ([-.])\n", r" \1 ", _CLASSIFICATION.split(text)[0])
+    separator = next(filter(lambda pattern: re.search(pattern, text), _SEPARATORS), None)
+    parts = re.split(separator, text) if separator else _ONE_A_LINE.findall(text)
+    keywords = (unwrap(part).strip(" .。:;,").removeprefix("and ") for part in parts)
+    return tuple(dict.fromkeys(word for word in keywords if 0 < len(word) <= _LONGEST_KEYWORD))[:_MAX_KEYWORDS]

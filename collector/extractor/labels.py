@@ -55,6 +55,9 @@ COMMON_HEADING = _heading(
     r"|conclusions?|related work|experiments?|preface|foreword|acknowledge?ments?|appendix|appendices|glossary|index"
     r"|conclusi[oó]n(?:es)?|conclus(?:ão|ões)|resultados|fazit|заключение|结\s*论|" + OPENING.pattern
 )
+CREDITS = _heading(
+    r"(?:credit )?author(?:s|ship)?[’']?s? contributions?(?: statement)?|contributors|contribuição dos autores"
+)
 BACK_MATTER = re.compile(
     r"acknowledg|appendi|supplement|supporting information|funding|author|competing|conflicts? of|declaration"
     r"|disclosure|data availab|abbreviations|publisher.s note|index$|annex",

@@ -13,7 +13,7 @@ _NEVER_IN_NAMES = re.compile(
     r"|abstract|article|authors?|book|chapter|contents|guide|introduction|keywords|manual|manuscript|paper|report|title"
     r"|accepted|draft|edit(?:ed|ion|ors?)|original|published|received|review|revised|submitted|version|copyright"
     r"|conference|issue|journal|press|proceedings|series|volume|access|open|e-?mail|anonymous|section|summary"
-    r"|committee|degree|dissertation|doctor|master|philosophy|professor|programme|supervisor|thesis"
+    r"|committee|degree|dissertation|doctor|master|philosophy|professor|program(?:me)?|academic|year|address|box|supervisor|thesis"
     r"|analysis|based|computer|data|information|learning|mathematics|physics|software|statistics|systems?|technical"
     r"|international|national|new|united|states|january|february|july|september|october|november|december)\b(?!-)",
     re.IGNORECASE,
@@ -31,7 +31,7 @@ _SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV)\.?")
 _BODY = re.compile(r"(?:[A-Z\d][\w-]* ){1,6}(?:Group|Consortium|Collaboration|Team|Investigators|Project)")
 _EAST_ASIAN = re.compile(r"[\u4e00-\u9fff]{1,2} ?[\u4e00-\u9fff]{1,2}|[\uac00-\ud7a3]{2,4}")
 _NAME_WORD = re.compile(r"[^\W\d_]+(?:(?:[-‐‑'’]|\.-?)[^\W\d_]+)*\.?")
-_ADDRESSES = re.compile(r"\{[^}]*\}\s*@\S+|\S+ @ ?\S+|\S*@\S+|https?://\S+|\([^()]*\)|<[^<>]*>")
+_ADDRESSES = re.compile(r"\{[^}]*\}\s*@\S+|\S+ @ \S+|\S* ?@\S+|https?://\S+|\([^()]*\)|<[^<>]*>")
 _SEPARATORS = re.compile(r"[,;，、&·•|\t\d*∗⁎†‡§¶#⋆✉\ue000-\uf8ff´¨]+|(?:^|\s)(?:and|AND|und|et)(?:\s|$)")
 
 

@@ -12,6 +12,7 @@ from collector.extractor.headings import Heading, find_headings
 from collector.extractor.hyphens import Unwrapper
 from collector.extractor.numbering import number_of
 from collector.extractor.passages import body_font, passages_of
+from collector.extractor.reference_list import unheaded_list
 from collector.pages import Reading
 
 _BOOK_PAGES = 40
@@ -33,8 +34,9 @@ def extract(reading: Reading) -> Extraction:
     claimed.update(passage for found in floats for passage in found.passages)
     flow = [passage for passage in passages if passage not in claimed]
     headings = find_headings(flow, body, reading.outline, front.end, unwrap)
+    first_reference = None if any(h.opens_references and h.is_outermost for h in headings) else unheaded_list(flow)
 
-    structure = Structure(front, contents, headings, floats, _has_chapters(reading, front, headings))
+    structure = Structure(front, contents, headings, floats, first_reference, _has_chapters(reading, front, headings))
     elements, references, regions = assemble(passages, structure, unwrap)
     fields = {name: finding.value for name, finding in front.fields.items()}
     confidence = {name: finding.confidence for name, finding in front.fields.items()}

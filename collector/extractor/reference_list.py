@@ -14,6 +14,7 @@ from collector.pages import Role
 MARKER = re.compile(
     r"\[(\d{1,4})\]\.?\s*|\((\d{1,3})\)\s+|(\d{1,3})(?:[.)]\s*(?=\D|\d\w* )|\s+(?=[^\W\d])|(?=[A-Z][a-z.]))"
 )
+_YEAR_OR_ADDRESS = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|https?:")
 KEY = re.compile(r"\[[^\W\d][^\]]{0,40}\]\s+")
 
 
@@ -40,6 +41,23 @@ def split_references(passages: Sequence[Passage], unwrap: Unwrapper) -> tuple[li
     starts = _by_number(rows) or _by_key(rows) or _by_indent(rows) or _by_paragraph(rows)
     bounds = pairwise(sorted({0, *starts, len(rows)}))
     return [unwrap("\n".join(row.text for row in rows[start:end])) for start, end in bounds], strays
+
+
+def unheaded_list(passages: Sequence[Passage]) -> Passage | None:
+    """The start of a numbered reference list that has no heading, as is usual in physics."""
+    for position in range(len(passages) - 1, len(passages) // 3, -1):
+        marker = MARKER.match(passages[position].text)
+        if marker and marker[marker.lastindex or 0] == "1":
+            rows = _rows(passages[position : position + 30])
+            entries = [" ".join(row.text for row in rows[start:end]) for start, end in pairwise(_by_number(rows))]
+            if len(entries) >= 3 and are_references(entries):
+                return passages[position]
+    return None
+
+
+def are_references(entries: Sequence[str]) -> bool:
+    """Works are cited with a year or an address. A section that merely talks about references has few."""
+    return sum(bool(_YEAR_OR_ADDRESS.search(entry)) for entry in entries) >= len(entries) / 2
 
 
 def _rows(passages: Sequence[Passage]) -> list[_Row]:

@@ -23,10 +23,9 @@ _MASTHEAD = re.compile(
     re.IGNORECASE,
 )
 _INSTITUTION = re.compile(
-    r"(?:the )?(?:\S+ ){0,3}(?:universi|institut|department of|faculty of|school of)", re.IGNORECASE
+    r"(?:the )?(?:\S+ ){0,3}(?:universi|institut|department of|faculty of|fakultät|school of)", re.IGNORECASE
 )
 _NOTE_MARKS = "*∗†‡§⋆☆✩ "
-_RULE = re.compile(r"^([=~^*#-])\1{2,}\s+|\s+([=~^*#-])\2{2,}$")
 _LONGEST = 400
 
 
@@ -77,11 +76,11 @@ def _first_line(page: Sequence[Passage], body: Font) -> Finding[str] | None:
     if not lines:
         return None
     line = max(lines, key=lambda passage: max(passage.font.size, body.size))
-    text = _RULE.sub("", line.text[:_LONGEST])
+    text = line.text
     is_heading = number_of(text) or labels.COMMON_HEADING.match(text) or labels.ABSTRACT.fullmatch(text)
     if is_heading or len(text) > 200 or text.endswith((".", ",", ":", ";", "。")) or not folded(text):
         return None
-    set_off = line.role or line.font.size > body.size or line.font.bold or text != line.text
+    set_off = line.role or line.font.size > body.size or line.font.bold
     return Finding(text, LIKELY if set_off else GUESSED, (line,))
 
 
@@ -114,9 +113,10 @@ def _score(group: tuple[Passage, ...], page: Sequence[Passage], body: Font, runn
     factors = (
         (0.3, _RUBRIC.fullmatch(text[:60]) or labels.ABSTRACT.fullmatch(text) or labels.CONTENTS.match(text)),
         (0.5, labels.COMMON_HEADING.match(text) or len(text) > _LONGEST),
-        (0.55, _MASTHEAD.search(text)),
+        (0.55, _MASTHEAD.search(text if words < 8 else text[:25])),
         (0.65, _INSTITUTION.match(text) and words < 12),
         (0.7, words < 3 and text.isascii()),
+        (0.5, words == 1 and any(map(str.isdigit, text))),
         (0.8, words < 8 and any(key in head and head.replace(key, "").isdecimal() for head in running_heads)),
         (0.8, _is_byline(group[0])),
         (0.7, group[0].box.top > 0.7 * bottom and len(page) > 10),

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from collector.pages import Block, Box, Font, Line, Page
@@ -10,6 +11,7 @@ from collector.readers.pdf.paragraphs import paragraphs_of
 from collector.readers.pdf.spans import Sheet, Span, turned
 
 _ASCENT, _DESCENT = 0.75, 0.2
+_NARROWEST_COLUMN = 100
 _MAX_DEPTH = 12
 
 
@@ -17,6 +19,7 @@ class _Paragraph(NamedTuple):
     drawn: int
     """Its place in the order in which the file draws the page."""
     box: Box
+    """Without any part that sticks out into the next column."""
     lines: list[Line]
 
 
@@ -27,9 +30,25 @@ def lay_out(sheet: Sheet, number: int) -> Page:
         by_turn[span.turn].append(span)
     blocks: list[Block] = []
     for turn, spans in sorted(by_turn.items(), key=lambda item: -sum(len(span.text) for span in item[1])):
-        paragraphs = [_Paragraph(n, _box(lines), lines) for n, lines in enumerate(paragraphs_of(lines_of(spans)))]
+        paragraphs = _placed(paragraphs_of(lines_of(spans)))
         blocks += (_block(paragraph, turn) for paragraph in _in_reading_order(paragraphs))
     return Page(number, tuple(blocks), sheet.width, sheet.height)
+
+
+def _placed(groups: list[list[Line]]) -> list[_Paragraph]:
+    boxes = [_box(lines) for lines in groups]
+    solid = [box for box, lines in zip(boxes, groups, strict=True) if len(lines) > 2 and box.width > _NARROWEST_COLUMN]
+    paragraphs = []
+    for drawn, (box, lines) in enumerate(zip(boxes, groups, strict=True)):
+        for other in solid:
+            if (
+                box.left + _NARROWEST_COLUMN < other.left < box.right
+                and other.top < box.bottom
+                and box.top < other.bottom
+            ):
+                box = replace(box, right=other.left - 1)
+        paragraphs.append(_Paragraph(drawn, box, lines))
+    return paragraphs
 
 
 def _box(lines: list[Line]) -> Box:
@@ -86,10 +105,10 @@ def _tiers(paragraphs: list[_Paragraph]) -> list[list[_Paragraph]]:
 def _runs_on(tier: list[_Paragraph], band: list[_Paragraph], width: float) -> bool:
     columns = _columns(tier + band)
     if len(columns) == 1:  # one column may start higher than the other
-        return max(p.box.right for p in columns[0]) - columns[0][0].box.left < 0.55 * width
-    is_left_column = all(paragraph.box.left < columns[1][0].box.left for paragraph in tier)
-    drawn_first = max(paragraph.drawn for paragraph in tier) < min(paragraph.drawn for paragraph in band)
-    return is_left_column or not drawn_first
+        return max(paragraph.box.right for paragraph in columns[0]) - columns[0][0].box.left < 0.55 * width
+    gutter = columns[1][0].box.left
+    goes_back = any(p.box.left >= gutter for p in tier) and any(p.box.left < gutter for p in band)
+    return not (goes_back and max(p.drawn for p in tier) < min(p.drawn for p in band))
 
 
 def _clusters(paragraphs: list[_Paragraph], extent: Callable[[Box], tuple[float, float]]) -> list[list[_Paragraph]]:

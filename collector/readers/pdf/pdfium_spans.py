@@ -5,6 +5,7 @@ one call, only the two ends of each word are asked for their place, `map` makes 
 """
 
 import ctypes
+import re
 from collections import deque
 from collections.abc import Callable
 from ctypes import c_float, c_int, c_size_t, c_uint, c_void_p
@@ -26,6 +27,7 @@ _CLASSES = np.zeros(0x110000, np.uint8)
 _BLANK, _ACCENT = 1, 2
 _CLASSES[[0, 9, 10, 13, 32, 160]] = _BLANK
 _CLASSES[[ord(accent) for accent in ACCENTS if accent not in "`ˆ˜¯"]] = _ACCENT  # those four abound in formulas
+_LETTERSPACED = re.compile(r" ?(?:[^\W\d]{1,2} ){4,}[^\W\d]{1,2}\W?", re.ASCII)
 _MAX_ACCENTS = 400
 _ITALIC_FLAG = 1 << 6
 _WORD_GAP = 0.9
@@ -84,8 +86,15 @@ def _spans(text_page: pypdfium2.PdfTextPage, page: pypdfium2.PdfPage) -> list[Sp
     starts -= (starts > 0) & ((codes[starts - 1] == 32) | (codes[starts - 1] == 160))
     codes[~inked] = ord(" ")
     text = codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    texts = [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+    counts = np.diff(opens, append=len(first))
+    for n in np.flatnonzero((counts > 4) & (ends - starts < 3 * counts)).tolist():
+        if _LETTERSPACED.fullmatch(texts[n]):
+            pieces = slice(opens[n], opens[n] + counts[n])
+            letters = [text[a : b + 1] for a, b in zip(first[pieces], last[pieces], strict=True)]
+            texts[n] = _closed_up(letters, gap[pieces][: len(letters) - 1])
     columns = (
-        [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)],
+        texts,
         [fonts[number] for number in font[opens].tolist()],
         np.minimum.reduceat(left, opens).tolist(),
         np.maximum.reduceat(right, opens).tolist(),
@@ -93,6 +102,12 @@ def _spans(text_page: pypdfium2.PdfTextPage, page: pypdfium2.PdfPage) -> list[Sp
         turn[opens].tolist(),
     )
     return list(map(Span, *columns))
+
+
+def _closed_up(letters: list[str], gaps: Floats) -> str:
+    """pdfium takes the gaps in l e t t e r s p a c e d text for spaces. The real ones are wider than the rest."""
+    spaces = gaps > 1.5 * max(np.median(gaps), 1)
+    return letters[0] + "".join(" " * int(space) + letter for space, letter in zip(spaces, letters[1:], strict=True))
 
 
 def _code_units(text_page: pypdfium2.PdfTextPage, handle: int) -> NDArray[np.uint32]:
