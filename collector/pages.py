@@ -50,7 +50,7 @@ class Box:
 
 
 class Font(NamedTuple):
-    """A tuple, because fonts are compared and counted for every run of every page."""
+    """Fonts, runs and lines are tuples, because a book has them by the hundred thousand."""
 
     name: str = ""
     size: float = 0.0
@@ -58,8 +58,7 @@ class Font(NamedTuple):
     italic: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Run:
+class Run(NamedTuple):
     """A stretch of a line in one font."""
 
     text: str
@@ -68,8 +67,7 @@ class Run:
     """Whether it is a superscript."""
 
 
-@dataclass(frozen=True, slots=True)
-class Line:
+class Line(NamedTuple):
     """A printed line. Its place is measured with the page turned so that the line stands upright."""
 
     text: str

@@ -97,6 +97,8 @@ def _on_its_own(passage: Passage, body: Font, leads_text: bool) -> Candidate | N
     if len(text) > _LONGEST or len(passage.lines) > 4:
         return None
     number = number_of(text)
+    if not number and not text.isdecimal() and not _WORD.search(text):
+        return None
     if "\t" in passage.block.text[(number.length if number else 0) + 2 :] and len(passage.lines) < 2:
         return None
     runs = [run for line in passage.lines for run in line.runs if _WORD.search(run.text)]
@@ -111,6 +113,9 @@ def _on_its_own(passage: Passage, body: Font, leads_text: bool) -> Candidate | N
 def _run_in(passage: Passage, body: Font, unwrap: Unwrapper) -> Candidate | None:
     """A heading in its own type at the start of a paragraph."""
     if not passage.lines or not same_size(passage.lines[-1].font, body):
+        return None
+    opening = passage.lines[0].runs[0]
+    if opening.font == body and _WORD.search(opening.text):
         return None
     lead = list(_leading_runs(passage, body))
     printed = "".join(run.text for run in lead)

@@ -104,35 +104,36 @@ def _line(row: list[Span]) -> Line:
         font = max(weights)
     baseline = next(span.baseline for span in row if span.font == font)
     runs = _runs(row, font, baseline)
-    left, right = min(span.left for span in row), max(span.right for span in row)
-    return Line("".join(run.text for run in runs).strip(), runs, font, left, right, baseline)
+    text = "".join([run.text for run in runs])
+    if _NEEDS_MENDING.search(text):
+        runs = tuple(Run(_mended(run.text), run.font, run.raised) for run in runs)
+        text = "".join([run.text for run in runs])
+    return Line(text.strip(), runs, font, min([span.left for span in row]), max([span.right for span in row]), baseline)
 
 
 def _is_in_capitals(row: list[Span]) -> bool:
     return "".join(span.text for span in row).isupper()
 
 
-def _runs(row: list[Span], font: Font, baseline: float) -> tuple[Run, ...]:
-    texts: list[str] = []
-    styles: list[tuple[Font, bool]] = []
+def _runs(row: list[Span], main: Font, main_baseline: float) -> tuple[Run, ...]:
+    runs: list[Run] = []
     previous = row[0]
     for span in row:
-        text = span.text
-        gap = max(span.left - previous.right, previous.left - span.right) / max(font.size, span.font.size)
-        if not texts:
+        text, font, left, right, baseline, _ = span
+        gap = (left - previous.right if left >= previous.left else previous.left - right) / max(main.size, font.size)
+        if not runs:
             text = text.lstrip()
         elif gap > _TAB:
             text = "\t" + text.lstrip()
-        elif gap > _SPACE and not text.startswith(" ") and not texts[-1].endswith(" "):
+        elif gap > _SPACE and not text.startswith(" ") and not runs[-1].text.endswith(" "):
             text = " " + text
-        style = (span.font, span.font.size < 0.9 * font.size and baseline - span.baseline > 0.15 * font.size)
-        if texts and (style == styles[-1] or texts[-1][-1:] in ACCENTS):
-            texts[-1] += text
+        raised = font.size < 0.9 * main.size and main_baseline - baseline > 0.15 * main.size
+        if runs and (((last := runs[-1]).font == font and last.raised == raised) or last.text[-1:] in ACCENTS):
+            runs[-1] = Run(last.text + text, last.font, last.raised)
         else:
-            texts.append(text)
-            styles.append(style)
+            runs.append(Run(text, font, raised))
         previous = span
-    return tuple(Run(_mended(text), *style) for text, style in zip(texts, styles, strict=True))
+    return tuple(runs)
 
 
 def _mended(text: str) -> str:
