@@ -44,7 +44,7 @@ class DLSQLError(Exception):
         if self.position.line > len(lines):
             return str(self)
         before, after = _excerpt(lines[self.position.line - 1], self.position.column - 1)
-        return f"{self}\n  {(before + after).rstrip()}\n  {' ' * _cells(before)}^"
+        return f"{self}\n  {(before + after).rstrip()}\n  {' ' * cells(before)}^"
 
 
 def did_you_mean(word: str, candidates: Iterable[str]) -> str | None:
@@ -74,6 +74,8 @@ def _excerpt(line: str, index: int) -> tuple[str, str]:
     return printable(before), printable(after)
 
 
-def _cells(text: str) -> int:
+def cells(text: str) -> int:
     """The width of `text` in a terminal, where a Chinese character takes two cells and an accent none."""
+    if text.isascii():
+        return len(text)
     return sum(0 if unicodedata.combining(c) else 2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in text)

@@ -63,3 +63,14 @@ def top_ids(snapshot: Snapshot, text: str, limit: int = 10) -> list[int]:
             return [cast(int, identity) for identity, _ in rows]
         hits += best.hits
     return [identity for _, identity, _ in sorted(hits)[:limit]]
+
+
+class ResponseTime:
+    """A running mean in which the last twenty answers or so count."""
+
+    def __init__(self) -> None:
+        self.milliseconds: float | None = None
+
+    def add(self, milliseconds: float) -> None:
+        mean = milliseconds if self.milliseconds is None else self.milliseconds
+        self.milliseconds = mean + (milliseconds - mean) / 20

@@ -1,6 +1,6 @@
 """The fields that describe a document."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -38,6 +38,11 @@ ABSTRACT = Field(5, "abstract", weight=2)
 YEAR = Field(6, "year", Type.INTEGER)
 DATE = Field(7, "date", Type.DATE)
 LANGUAGE = Field(8, "language")
+CLASS_CONFIDENCE = Field(15, "class_confidence", Type.NUMBER, writable=False)
+"""NULL unless the classifier gave the class."""
+FORMAT = Field(17, "format", writable=False)
+FILENAME = Field(18, "filename", writable=False)
+ADDED = Field(19, "added", Type.DATE, writable=False)
 
 BUILT_IN_FIELDS = (
     IDENTIFIER,
@@ -54,11 +59,11 @@ BUILT_IN_FIELDS = (
     Field(13, "advisor", multiple=True, weight=1),
     Field(14, "institution", weight=1),
     LANGUAGE,
-    Field(15, "class_confidence", Type.NUMBER, writable=False),
+    CLASS_CONFIDENCE,
     Field(16, "pages", Type.INTEGER),
-    Field(17, "format", writable=False),
-    Field(18, "filename", writable=False),
-    Field(19, "added", Type.DATE, writable=False),
+    FORMAT,
+    FILENAME,
+    ADDED,
 )
 
 
@@ -72,3 +77,6 @@ class Schema:
 
     def __iter__(self) -> Iterator[Field]:
         return iter(self.fields)
+
+    def named(self, values: Mapping[int, Value]) -> dict[str, Value]:
+        return {self.by_id[field].name: value for field, value in values.items() if field in self.by_id}

@@ -1,6 +1,6 @@
 """Conditions as a node evaluates them. Negation stands only at the leaves, so each is plainly true or false."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Struct
 
@@ -47,21 +47,19 @@ NEVER = Any(())
 
 
 def all_of(parts: Iterable[Condition]) -> Condition:
-    return _joined(All, parts, absorbing=NEVER)
+    return _joined(All, parts)
 
 
 def any_of(parts: Iterable[Condition]) -> Condition:
-    return _joined(Any, parts, absorbing=ALWAYS)
+    return _joined(Any, parts)
 
 
-def _joined(kind: type[All] | type[Any], parts: Iterable[Condition], absorbing: Condition) -> Condition:
-    """Flat, and without repeats."""
+def _joined(kind: type[All] | type[Any], parts: Iterable[Condition]) -> Condition:
+    """Flat, and without repeats. Nothing else is simplified away, since every word of a query scores."""
     flat: dict[Condition, None] = {}
     for part in parts:
         if isinstance(part, kind):
             flat.update(dict.fromkeys(part.parts))
-        elif part == absorbing:
-            return absorbing
         else:
             flat[part] = None
     return next(iter(flat)) if len(flat) == 1 else kind(tuple(flat))
@@ -97,6 +95,18 @@ def leaves(condition: Condition) -> Iterator[Leaf]:
             yield from leaves(part)
     else:
         yield condition
+
+
+def with_words(condition: Condition, change: Callable[[Words], Words]) -> Condition:
+    match condition:
+        case Words():
+            return change(condition)
+        case Lacks(words):
+            return Lacks(change(words))
+        case All(parts) | Any(parts):
+            return type(condition)(tuple(with_words(part, change) for part in parts))
+        case _:
+            return condition
 
 
 def sought_words(condition: Condition) -> list[str]:

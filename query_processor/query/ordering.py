@@ -29,6 +29,6 @@ def sort_rows(rows: list[R], order: Sequence[Sort]) -> list[R]:
     for sort in reversed(order):
         nulls = [row for row in rows if row[sort.column] is None]
         known = [row for row in rows if row[sort.column] is not None]
-        known.sort(key=lambda row: sort_key(row[sort.column]), reverse=sort.descending)  # noqa: B023
+        known.sort(key=lambda row: sort_key(row[sort.column]), reverse=sort.descending)
         rows = nulls + known if sort.nulls_first else known + nulls
     return rows

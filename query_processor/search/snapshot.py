@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from query_processor import bm25
 from query_processor.manifest import Manifest
-from query_processor.query.wording import search_box_fields
+from query_processor.query.wording import search_box_fields, searchable_columns
 from query_processor.schema import Schema
 from query_processor.search.shelf import arrange
 from query_processor.search.view import Placed, View
@@ -23,6 +23,7 @@ class Snapshot:
         self.manifest = manifest
         self.views = views
         self.schema = Schema(manifest.fields)
+        self.searchable = searchable_columns(self.schema)
         self.search_box_fields = search_box_fields(self.schema)
         self.totals = totals = sum((view.totals for view in views), Totals())
         self.document_slope = bm25.slope(totals.words, totals.documents)

@@ -17,7 +17,7 @@ import msgspec
 import numpy as np
 
 from query_processor.arrays import Ints, owners, ranges, run_starts
-from query_processor.schema import Scalar, Value
+from query_processor.schema import Value
 from query_processor.segment.reader import Segment
 from query_processor.segment.summary import Totals
 from query_processor.storage.compression import pack_json, pack_numbers, unpack_json, unpack_numbers
@@ -30,7 +30,7 @@ _DELETED_NUMBERS = ("rows", "terms", "term_documents", "forms", "form_documents"
 ATTRIBUTES: Mapping[str, Value] = {"access": "public", "file_access": "public", "embargo_until": None}
 """With their defaults."""
 
-Attributes = dict[str, dict[int, Scalar | None]]
+Attributes = dict[str, dict[int, Value]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,4 +68,4 @@ def write_attributes(store: Store, attributes: Attributes) -> str:
 
 def read_attributes(store: Store, key: str) -> Attributes:
     parts = _OVERLAY.open(store, key)
-    return {name: unpack_json(parts[name], dict[int, Scalar | None]) for name in parts.sizes()}
+    return {name: unpack_json(parts[name], dict[int, Value]) for name in parts.sizes()}

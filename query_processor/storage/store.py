@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
-from urllib.parse import unquote, urlsplit
+from urllib.parse import unquote_to_bytes, urlsplit
 
 _KEY = re.compile(r"[a-z]+/[0-9a-f]{32,64}")
 
@@ -98,10 +98,15 @@ class LocalCopies(Store):
 
 def open_store(url: str) -> Store:
     """The store at a `file://` URL or a plain path."""
-    parts = urlsplit(url)
-    if parts.scheme not in ("", "file"):
-        raise StoreError(f"cannot use a store at {parts.scheme}://. Give a folder, or a file:// URL")
-    return Store(Path(unquote(parts.path, errors="surrogateescape") if parts.scheme else url))
+    scheme = urlsplit(url).scheme
+    if scheme not in ("", "file"):
+        raise StoreError(f"cannot use a store at {scheme}://. Give a folder, or a file:// URL")
+    return Store(path_of_url(url) if scheme else Path(url))
+
+
+def path_of_url(url: str) -> Path:
+    """The reverse of `Path.as_uri`, which is how a path that is not UTF-8 travels in JSON."""
+    return Path(os.fsdecode(unquote_to_bytes(urlsplit(url).path)))
 
 
 def _make_folder(folder: Path) -> None:

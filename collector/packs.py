@@ -1,0 +1,102 @@
+"""Packs: the stored extractions, many to a file. Edits and repairs index from them, and never read a source again.
+
+heads         values: what the mediator needs to know of each document
+extractions   values: the extractions
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+import msgspec
+
+from collector.extraction import Extraction
+from query_processor.schema import Value
+from query_processor.storage.compression import Values, ValuesWriter
+from query_processor.storage.container import Format
+from query_processor.storage.store import Store
+
+_PACK = Format("extraction", 1)
+_FULL_AT = 8 << 20
+"""Bytes, before compression."""
+
+
+@dataclass(frozen=True, slots=True)
+class Slot:
+    """Where an extraction is."""
+
+    pack: str
+    index: int
+
+
+class Head(msgspec.Struct, frozen=True, omit_defaults=True):
+    fields: dict[str, Value]
+    size: int
+    """Of the whole extraction, in bytes: a measure of the work of indexing it."""
+    has_text: bool = True
+    """False for a record that says nothing of its text."""
+    file: int = 0
+    """Which of its task's files it came from."""
+    line: int = 0
+    confidence: dict[str, float] = {}
+    guess: tuple[int, float] | None = None
+    """The classifier's class id and confidence."""
+    warnings: tuple[str, ...] = ()
+    scanned_pages: int = 0
+
+
+@dataclass
+class PackWriter:
+    store: Store
+    keys: list[str] = field(default_factory=list)
+    """The packs written so far."""
+
+    def __post_init__(self) -> None:
+        self._begin()
+
+    def add(self, extraction: Extraction, file: int = 0, guess: tuple[int, float] | None = None) -> None:
+        encoded = msgspec.json.encode(extraction)
+        head = Head(
+            extraction.fields,
+            len(encoded),
+            extraction.elements is not None,
+            file,
+            extraction.line,
+            extraction.confidence,
+            guess,
+            extraction.warnings,
+            extraction.scanned_pages,
+        )
+        self._heads.add(head)
+        self._extractions.add_json(encoded)
+        self._size += len(encoded)
+        if self._size >= _FULL_AT:
+            self.flush()
+
+    def flush(self) -> list[str]:
+        if self._size:
+            parts = {"heads": self._heads.finish(), "extractions": self._extractions.finish()}
+            self.keys.append(_PACK.write(self.store, parts))
+            self._begin()
+        return self.keys
+
+    def _begin(self) -> None:
+        self._heads, self._extractions, self._size = ValuesWriter(), ValuesWriter(), 0
+
+
+_HEADS = msgspec.json.Decoder(list[Head])
+_EXTRACTIONS = msgspec.json.Decoder(list[Extraction])
+
+
+def read_heads(store: Store, pack: str) -> Iterator[tuple[Slot, Head]]:
+    for index, head in enumerate(Values(_PACK.open(store, pack)["heads"], _HEADS)):
+        yield Slot(pack, index), head
+
+
+def read_extraction(store: Store, slot: Slot) -> Extraction:
+    return _extractions(store, slot.pack)[slot.index]
+
+
+@lru_cache(maxsize=16)
+def _extractions(store: Store, pack: str) -> Values[Extraction]:
+    return Values(_PACK.open(store, pack)["extractions"], _EXTRACTIONS)

@@ -1,0 +1,87 @@
+"""Finding the files under the paths that a user gives, also inside archives. Nothing there is ever changed."""
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+_CLUTTER = frozenset({"thumbs.db", "desktop.ini", "__macosx"})
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    path: Path
+    shown: str
+    """Its path as the user would write it, for messages."""
+    folders: tuple[str, ...] = ()
+    """Those between the given path and the file."""
+    refusal: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.shown.rpartition("/")[2]
+
+
+def readable_name(name: str | Path) -> str:
+    """A file's name need not be UTF-8. One that is not is most likely from Windows."""
+    raw = os.fsencode(name)
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", errors="replace")
+
+
+def find_files(
+    paths: Iterable[str | Path], within: Iterable[Path] | None = None, skip: Path | None = None
+) -> Iterator[Source]:
+    """In the order given, and by name inside a folder, where hidden files are passed over.
+
+    With `within`, a file that links out of those folders is refused. The folder `skip` is never entered.
+    """
+    allowed = None if within is None else [folder.resolve() for folder in within]
+    seen = {skip.resolve()} if skip else set()
+
+    def under(path: Path, shown: str, folders: tuple[str, ...] | None) -> Iterator[Source]:
+        source = Source(path, shown, folders or ())
+        try:
+            if allowed is not None and not any(path.resolve().is_relative_to(folder) for folder in allowed):
+                yield _refused(source, "it is outside the library's import folders")
+            elif not path.is_dir():
+                path.stat()
+                yield source if path.is_file() else _refused(source, "it is not an ordinary file")
+            elif (real := path.resolve()) not in seen:  # links can lead in circles
+                seen.add(real)
+                inside = () if folders is None else (*folders, readable_name(path.name))
+                for child in sorted(path.iterdir()):
+                    if not child.name.startswith((".", "~$")) and child.name.lower() not in _CLUTTER:
+                        yield from under(child, f"{shown.rstrip('/')}/{readable_name(child.name)}", inside)
+        except (OSError, RuntimeError) as error:
+            yield _refused(source, refusal_for(error))
+
+    for path in paths:
+        yield from under(Path(path), readable_name(path), None)
+
+
+def refusal_for(error: Exception) -> str:
+    if isinstance(error, FileNotFoundError):
+        return "there is no such file or folder"
+    return f"it cannot be read: {getattr(error, 'strerror', None) or error}"
+
+
+def _refused(source: Source, cause: str) -> Source:
+    return Source(source.path, source.shown, source.folders, cause)
+
+
+def members(source: Source, scratch: Path) -> Iterator[Source]:
+    """The files of an archive, unpacked under `scratch`; any other file stands for itself."""
+    from collector.archives import is_archive, unpack
+
+    if source.refusal or not is_archive(source.path):
+        yield source
+        return
+    for member in unpack(source.path, source.name, Path(tempfile.mkdtemp(dir=scratch))):
+        whole = member.refusal is not None and member.name == source.name
+        shown = source.shown if whole else f"{source.shown}/{readable_name(member.name)}"
+        folders = (*source.folders, *readable_name(member.name).split("/")[:-1])
+        yield Source(member.path or source.path, shown, folders, member.refusal)

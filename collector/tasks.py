@@ -1,0 +1,128 @@
+"""What a mediator asks of a collector, and what it gets back. All of it travels as JSON.
+
+A task names its inputs by store key and leaves its output in the store, so doing it twice does no harm.
+"""
+
+from typing import Any
+
+from msgspec import Struct
+
+from collector.extraction import Notice
+from collector.packs import Slot
+from collector.readers.options import ReadOptions
+from query_processor.manifest import SegmentEntry
+from query_processor.schema import Field, Value
+
+
+class Limits(Struct, frozen=True):
+    """What reading one file may take."""
+
+    seconds: int = 120
+    """Without finishing the file, a record or a page of OCR."""
+    megabytes: int = 2_048
+
+
+class StoredFile(Struct, frozen=True):
+    key: str
+    name: str
+    has_class: bool = False
+
+
+class Content(Struct, frozen=True, array_like=True):
+    """A document as the catalog has it: its fields by id, and where its text is."""
+
+    id: int
+    fields: dict[int, Value]
+    slot: Slot | None
+
+
+class ReadFiles(Struct, frozen=True, tag=True):
+    files: tuple[StoredFile, ...]
+    fields: tuple[Field, ...]
+    options: ReadOptions
+    limits: Limits
+    classifier: str | None = None
+    skipped: tuple[int, ...] = ()
+    """The files that have killed a worker."""
+
+
+class DescribeFile(Struct, frozen=True, tag=True):
+    """For a file on this machine. Nothing is stored."""
+
+    url: str
+    name: str
+    options: ReadOptions
+    limits: Limits
+
+
+class BuildSegment(Struct, frozen=True, tag=True):
+    documents: tuple[Content, ...]
+    fields: tuple[Field, ...]
+    language: str
+
+
+class MergeSegments(Struct, frozen=True, tag=True):
+    inputs: tuple[SegmentEntry, ...]
+    fields: tuple[Field, ...]
+
+
+class Train(Struct, frozen=True, tag=True):
+    """On the documents of these segments whose class a person gave."""
+
+    segments: tuple[SegmentEntry, ...]
+    fields: tuple[Field, ...]
+
+
+class Learn(Struct, frozen=True, tag=True):
+    """Samples that came and went since a classifier was saved, each after its class id."""
+
+    classifier: str
+    added: tuple[tuple[int, Content], ...]
+    removed: tuple[tuple[int, Content], ...]
+    fields: tuple[Field, ...]
+
+
+class Classify(Struct, frozen=True, tag=True):
+    classifier: str
+    documents: tuple[Content, ...]
+    fields: tuple[Field, ...]
+
+
+Task = ReadFiles | DescribeFile | BuildSegment | MergeSegments | Train | Learn | Classify
+
+
+class Read(Struct, frozen=True, tag=True):
+    packs: tuple[str, ...] = ()
+    notices: tuple[tuple[int, Notice], ...] = ()
+    """Each after the index of its file. A file that is refused as a whole has one for line 0."""
+
+
+class Described(Struct, frozen=True, tag=True):
+    objects: tuple[dict[str, Any], ...]
+
+
+class Built(Struct, frozen=True, tag=True):
+    key: str
+    documents: int
+    words: int
+    size: int
+    parts: dict[str, int]
+    """The bytes of the vocabulary, of each bucket, and so on."""
+
+
+class Trained(Struct, frozen=True, tag=True):
+    key: str
+    samples: int
+    classes: int
+    accuracy: float | None
+
+
+class Classified(Struct, frozen=True, tag=True):
+    guesses: tuple[tuple[int, float] | None, ...]
+
+
+class Failed(Struct, frozen=True, tag=True):
+    cause: str
+
+
+Outcome = Read | Described | Built | Trained | Classified | Failed

@@ -1,0 +1,161 @@
+"""Carrying out each kind of task. What a kind needs is imported when it comes: a reader never loads the kernels."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+from collector import tasks
+from collector.extraction import Extraction, Notice, UnreadableFileError
+from collector.packs import PackWriter, read_extraction
+from query_processor.document import Document, Kind
+from query_processor.schema import CLASS_CONFIDENCE, Schema
+from query_processor.storage.store import Store, StoreError, path_of_url
+
+if TYPE_CHECKING:
+    from collector.classifier import Classifier, Sample
+
+MAX_NOTICES = 1_000
+"""For one file. Further bad lines are counted."""
+
+
+class Guard(Protocol):
+    """Holds the reading of a file to its limits."""
+
+    def reading(self, file: int, limits: tasks.Limits) -> AbstractContextManager[None]: ...
+
+    def progress(self) -> None: ...
+
+
+def perform(task: tasks.Task, store: Store, guard: Guard | None = None) -> tasks.Outcome:
+    """Users' files are read only under a guard, which is to say in a worker process."""
+    try:
+        match task:
+            case tasks.ReadFiles() if guard:
+                return _read(task, store, guard)
+            case tasks.DescribeFile() if guard:
+                return tasks.Described(tuple(_describe(task, guard)))
+            case tasks.BuildSegment() | tasks.MergeSegments():
+                return _build(task, store)
+            case tasks.Train() | tasks.Learn():
+                return _train(task, store)
+            case tasks.Classify():
+                model, schema = classifier_at(store, task.classifier), Schema(task.fields)
+                samples = (_sample(0, _document(store, content), schema) for content in task.documents)
+                return tasks.Classified(tuple(guess(model, each) for each in samples))
+    except StoreError as error:
+        return tasks.Failed(str(error))
+    except OSError as error:
+        return tasks.Failed(f"the store in {store.folder} cannot be used: {error.strerror}")
+    raise ValueError(f"{type(task).__name__} needs a guard")
+
+
+@lru_cache(maxsize=1)
+def classifier_at(store: Store, key: str) -> "Classifier":
+    from collector.classifier import Classifier
+
+    return Classifier.load(store, key)
+
+
+def guess(classifier: "Classifier", document: "Extraction | Sample") -> tuple[int, float] | None:
+    verdict = classifier.classify(document.fields, document.elements or ())
+    return verdict and (verdict.label, round(verdict.confidence, 4))
+
+
+def _found_in(
+    path: Path, name: str, schema: Schema, task: tasks.ReadFiles | tasks.DescribeFile, guard: Guard
+) -> Iterator[Extraction | Notice]:
+    from collector.files import read_file
+
+    notices = 0
+    try:
+        for found in read_file(path, name, schema, task.options, guard.progress):
+            guard.progress()
+            notices += isinstance(found, Notice)
+            if isinstance(found, Extraction) or notices <= MAX_NOTICES:
+                yield found
+    except UnreadableFileError as error:
+        yield Notice(str(error), refused=True)
+    if notices > MAX_NOTICES:
+        yield Notice(f"{notices - MAX_NOTICES:,} more lines have faults")
+
+
+def _read(task: tasks.ReadFiles, store: Store, guard: Guard) -> tasks.Read:
+    schema, packs, notices = Schema(task.fields), PackWriter(store), []
+    for index, file in enumerate(task.files):
+        if index in task.skipped:
+            continue
+        model = classifier_at(store, task.classifier) if task.classifier and not file.has_class else None
+        with guard.reading(index, task.limits):
+            for found in _found_in(store.path(file.key), file.name, schema, task, guard):
+                if isinstance(found, Notice):
+                    notices.append((index, found))
+                else:
+                    packs.add(found, index, guess(model, found) if model and not found.fields.get("class") else None)
+    return tasks.Read(tuple(packs.flush()), tuple(notices))
+
+
+def _describe(task: tasks.DescribeFile, guard: Guard) -> Iterator[dict[str, Any]]:
+    from collector.describe import describe
+
+    with guard.reading(0, task.limits):
+        for found in _found_in(path_of_url(task.url), task.name, Schema(), task, guard):
+            if isinstance(found, Extraction):
+                yield describe(found)
+            else:
+                yield {"error" if found.refused else "warning": found.message} | (
+                    {"line": found.line} if found.line else {}
+                )
+
+
+def _document(store: Store, content: tasks.Content) -> Document:
+    elements = content.slot and read_extraction(store, content.slot).elements
+    return Document(content.id, content.fields, elements or ())
+
+
+def _build(task: tasks.BuildSegment | tasks.MergeSegments, store: Store) -> tasks.Built:
+    from query_processor.segment.builder import build_segment
+    from query_processor.segment.merging import merge_segments
+    from query_processor.segment.reader import Segment
+
+    if isinstance(task, tasks.BuildSegment):
+        documents = (_document(store, content) for content in task.documents)
+        key = build_segment(store, documents, Schema(task.fields), task.language)
+    else:
+        key = merge_segments(store, task.inputs, Schema(task.fields))
+    segment = Segment(store, key)
+    totals = segment.summary.totals
+    return tasks.Built(key, totals.documents, totals.words, segment.size, segment.sizes())
+
+
+def _sample(label: int, document: Document, schema: Schema) -> "Sample":
+    from collector.classifier import Sample
+
+    # A segment also has the abstract field as an element. A sample must read the same from there as from its pack.
+    elements = [element for element in document.elements if element.kind is not Kind.ABSTRACT]
+    return Sample(label, schema.named(document.fields), elements)
+
+
+def _train(task: tasks.Train | tasks.Learn, store: Store) -> tasks.Trained | tasks.Failed:
+    from collector.classifier import TooFewClassesError, train
+    from query_processor.segment.merging import live_documents
+
+    schema = Schema(task.fields)
+
+    def samples(labelled: Iterable[tuple[int, tasks.Content]]) -> Iterator["Sample"]:
+        return (_sample(label, _document(store, content), schema) for label, content in labelled)
+
+    if isinstance(task, tasks.Learn):
+        model = classifier_at(store, task.classifier).updated(samples(task.added), samples(task.removed))
+    else:
+        try:
+            model = train(
+                _sample(entry.class_id, document, schema)
+                for entry in task.segments
+                for document in live_documents(store, entry)
+                if document.fields.get(CLASS_CONFIDENCE.id) is None
+            )
+        except TooFewClassesError as error:
+            return tasks.Failed(str(error))
+    return tasks.Trained(model.save(store), sum(model.samples.values()), len(model.labels), model.accuracy)

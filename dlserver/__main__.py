@@ -1,0 +1,3 @@
+from dlserver.cli import main
+
+raise SystemExit(main())

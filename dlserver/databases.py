@@ -1,0 +1,33 @@
+"""Where the catalog is, as Django wants it said."""
+
+from typing import Any
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+from dlserver.home import SetupError
+from mediator.config import Config
+
+_SQLITE_OPTIONS = {
+    "transaction_mode": "IMMEDIATE",
+    "timeout": 60,
+    "init_command": "PRAGMA synchronous = FULL; PRAGMA cache_size = -32000",
+}
+
+
+def database_settings(config: Config) -> dict[str, Any]:
+    url = urlsplit(config.database_url)
+    if url.scheme in ("postgres", "postgresql"):
+        return {
+            "ENGINE": "django.db.backends.postgresql",
+            "NAME": unquote(url.path.removeprefix("/")),
+            "USER": unquote(url.username or ""),
+            "PASSWORD": unquote(url.password or ""),
+            "HOST": unquote(url.hostname or ""),
+            "PORT": url.port or "",
+            "OPTIONS": {"connect_timeout": 10, **dict(parse_qsl(url.query))},
+            "CONN_MAX_AGE": None,
+            "CONN_HEALTH_CHECKS": True,
+        }
+    if config.database_url and url.scheme != "sqlite":
+        raise SetupError("the setting database_url must start with postgresql:// or sqlite://")
+    name = config.home / (unquote(url.path.removeprefix("/")) or "catalog.sqlite3")
+    return {"ENGINE": "django.db.backends.sqlite3", "NAME": name, "OPTIONS": _SQLITE_OPTIONS, "CONN_MAX_AGE": None}

@@ -1,0 +1,82 @@
+"""A library's home folder, and the settings that are read from it. Nothing here imports Django."""
+
+import os
+import secrets
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import platformdirs
+
+from dlsql_grammar.errors import did_you_mean
+from mediator.config import Config
+from query_processor.analysis.languages import STEMMED_LANGUAGES
+
+SETTINGS_FILES = ("dlserver.toml", "cluster.toml")
+"""The second is written by `dlserver cluster up`, and overrides the first. The environment overrides both."""
+
+KEYS = tuple(name for name in Config.__struct_fields__ if name != "home")
+_LISTS = ("import_folders", "allowed_hosts")
+
+
+class SetupError(Exception):
+    """The library cannot be opened. The message says why, and what to do."""
+
+
+def home_folder() -> Path:
+    return Path(os.environ.get("DLSERVER_HOME") or platformdirs.user_data_dir("dlserver")).expanduser().absolute()
+
+
+def load_config(home: Path | None = None) -> Config:
+    home = home or home_folder()
+    values: dict[str, Any] = {}
+    for name in SETTINGS_FILES:
+        values |= _read(home / name)
+    for key in KEYS:
+        if given := os.environ.get(f"DLSERVER_{key.upper()}"):
+            values[key] = [item.strip() for item in given.split(",")] if key in _LISTS else given
+    try:
+        config = msgspec.convert(values | {"home": home}, Config, strict=False)
+    except msgspec.ValidationError as error:
+        problem, _, key = str(error).partition(" - at `$.")
+        raise SetupError(f"the setting {key.rstrip('`')} is wrong: {problem}") from None
+    if config.language not in STEMMED_LANGUAGES:
+        raise SetupError(f"the setting language must be one of {', '.join(sorted(STEMMED_LANGUAGES))}")
+    return config
+
+
+def make_home(home: Path) -> None:
+    """For its owner alone: it holds password hashes, and documents that may be restricted."""
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise SetupError(f"cannot make the library's home {home}: {error.strerror}. Set DLSERVER_HOME.") from None
+
+
+def secret_key(home: Path) -> str:
+    """Made on first use. Of two processes that make one at once, both get the same."""
+    path = home / "secret_key"
+    if not path.exists():
+        draft = home / f"secret_key.{os.getpid()}"
+        draft.touch(mode=0o600)
+        draft.write_text(secrets.token_urlsafe(48))
+        with suppress(FileExistsError):
+            path.hardlink_to(draft)
+        draft.unlink()
+    return path.read_text().strip()
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        values = tomllib.loads(path.read_text("utf-8-sig"))
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except (OSError, ValueError) as error:
+        raise SetupError(f"cannot read {path}: {error}") from None
+    for key in values:
+        if key not in KEYS:
+            advice = did_you_mean(key, KEYS) or f"The settings are {', '.join(KEYS)}."
+            raise SetupError(f"{path} has an unknown setting '{key}'. {advice}")
+    return values

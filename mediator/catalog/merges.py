@@ -1,0 +1,109 @@
+"""Merging segments: which, and how the result takes their place while writes go on."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from django.db.models import Q
+
+from collector.tasks import Built, MergeSegments
+from mediator.catalog.locks import WRITING, locked
+from mediator.catalog.models import Document, Segment, State
+from mediator.catalog.publishing import publishing
+from mediator.catalog.records import batches
+from mediator.catalog.segments import new_segment, revise_overlays
+from mediator.cluster.transport import outcome, worker_count
+from mediator.library import Library
+from query_processor.schema import BUILT_IN_FIELDS
+from query_processor.segment import reader
+from query_processor.segment.overlays import ATTRIBUTES
+
+TIER_WIDTH = 8
+"""This many segments of about one size make one of the next."""
+LOWEST_TIER = 10_000
+LARGEST_SEGMENT = 12_000_000
+"""Both in words. Building a segment takes memory in proportion, so a merge never makes a larger one."""
+_LIGHT_WORK = 200_000
+_COMMITTED_TOGETHER = 32
+
+Merge = list[Segment]
+
+
+def due_merges(segments: Iterable[Segment]) -> list[Merge]:
+    """Full tiers, and segments of which most has been deleted."""
+    merges: list[Merge] = []
+    for group in _mergeable(segments):
+        tiers: dict[int, Merge] = defaultdict(list)
+        for segment in group:
+            tiers[int(math.log(max(_work(segment) / LOWEST_TIER, 1), TIER_WIDTH))].append(segment)
+        for tier in tiers.values():
+            parts = _filled(tier) if len(tier) >= TIER_WIDTH else [[segment] for segment in tier]
+            merges += [part for part in parts if len(part) > 1 or 2 * part[0].deleted > part[0].documents]
+    return merges
+
+
+def full_merges(segments: Iterable[Segment]) -> list[Merge]:
+    """Those that leave as few segments as can be, without deleted documents."""
+    return [part for group in _mergeable(segments) for part in _filled(group) if len(part) > 1 or part[0].deleted]
+
+
+def merge_what_is_due(library: Library) -> None:
+    while (merges := due_merges(Segment.objects.all())) and run_merges(library, merges):
+        pass
+
+
+def run_merges(library: Library, merges: Sequence[Merge], progress: Callable[[int], None] = lambda _: None) -> int:
+    """Returns how many were committed: one whose inputs have gone meanwhile is dropped."""
+    transport, committed, done = library.transport, 0, 0
+    light = sum(_work(segment) for merge in merges for segment in merge) <= _LIGHT_WORK
+    for batch in batches(merges, max(_COMMITTED_TOGETHER, worker_count(transport))):
+        tasks = (MergeSegments(tuple(segment.entry for segment in merge), BUILT_IN_FIELDS) for merge in batch)
+        outputs = []
+        for future in [transport.submit(task, light) for task in tasks]:
+            outputs.append(outcome(future, Built))
+            progress(done := done + 1)
+        with locked(WRITING), publishing(library, State.get()):
+            committed += sum(_swap(library, merge, built) for merge, built in zip(batch, outputs, strict=True))
+    return committed
+
+
+def _swap(library: Library, inputs: Merge, built: Built) -> bool:
+    """The new overlays come from the catalog, and so carry over whatever changed during the merge."""
+    current = Segment.objects.filter(key__in=[segment.key for segment in inputs])
+    if current.count() < len(inputs):
+        return False
+    documents = Document.objects.filter(segment__in=[segment.id for segment in inputs])
+    gone = set(reader.Segment(library.store, built.key).outline.ids.tolist()) - set(
+        documents.values_list("id", flat=True)
+    )
+    restricted = documents.exclude(Q(**ATTRIBUTES)).values("id", *ATTRIBUTES)
+    merged = new_segment(built, inputs[0].in_class_id, inputs[0].language)
+    revise_overlays(library.store, merged, gone, {row["id"]: row for row in restricted})
+    merged.save()
+    documents.update(segment=merged)
+    current.delete()
+    return True
+
+
+def _mergeable(segments: Iterable[Segment]) -> list[Merge]:
+    groups: dict[tuple[int, str], Merge] = defaultdict(list)
+    for segment in segments:
+        groups[segment.in_class_id, segment.language].append(segment)
+    return list(groups.values())
+
+
+def _work(segment: Segment) -> float:
+    """About how many live words it has. A document without any still counts as a few."""
+    return (segment.words + 10 * segment.documents) * (1 - segment.deleted / segment.documents)
+
+
+def _filled(segments: Merge) -> list[Merge]:
+    parts: list[Merge] = []
+    room = 0.0
+    for segment in sorted(segments, key=_work):
+        if _work(segment) > room:
+            parts.append([])
+            room = LARGEST_SEGMENT
+        parts[-1].append(segment)
+        room -= _work(segment)
+    return parts

@@ -1,0 +1,75 @@
+from django.db import connection, models
+
+from query_processor.manifest import SegmentEntry
+
+
+class State(models.Model):
+    """The library's one row. A write locks it, and raises the generation."""
+
+    generation = models.BigIntegerField(default=0)
+    manifest = models.CharField(max_length=80, default="")
+    next_document = models.BigIntegerField(default=1)
+    next_class = models.BigIntegerField(default=1)
+    nodes = models.JSONField(default=list)
+    """The nodes that the classes were last spread over."""
+    swept = models.FloatField(default=0)
+
+    @classmethod
+    def get(cls) -> "State":
+        return cls.objects.get_or_create(pk=1)[0]
+
+
+def current_manifest() -> str:
+    """Every query asks this, so it goes round the ORM, which would take ten times as long."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT manifest FROM catalog_state")
+        row = cursor.fetchone()
+    return str(row[0]) if row else ""
+
+
+class Class(models.Model):
+    id = models.BigIntegerField(primary_key=True)
+    path = models.TextField()
+    folded_path = models.TextField(unique=True)
+    nodes = models.JSONField(default=list)
+
+
+class Segment(models.Model):
+    key = models.CharField(max_length=80, unique=True)
+    in_class = models.ForeignKey(Class, models.PROTECT, related_name="+")
+    language = models.CharField(max_length=8)
+    documents = models.IntegerField()
+    """With the deleted ones."""
+    deleted = models.IntegerField(default=0)
+    words = models.BigIntegerField()
+    size = models.BigIntegerField()
+    parts = models.JSONField()
+    deletions = models.CharField(max_length=80, null=True)
+    attributes = models.CharField(max_length=80, null=True)
+
+    @property
+    def entry(self) -> SegmentEntry:
+        return SegmentEntry(self.key, self.in_class_id, self.language, self.deletions, self.attributes)
+
+
+class Document(models.Model):
+    """Read and written as a `records.Record`, which says what the columns mean."""
+
+    id = models.BigIntegerField(primary_key=True)
+    identifier = models.TextField(null=True, unique=True)
+    in_class = models.ForeignKey(Class, models.PROTECT, related_name="+")
+    segment = models.ForeignKey(Segment, models.DO_NOTHING, null=True, related_name="+")
+    fields = models.TextField()
+    access = models.TextField()
+    file_access = models.TextField()
+    embargo_until = models.TextField(null=True)
+    pack = models.CharField(max_length=80, null=True)
+    pack_index = models.IntegerField()
+    size = models.BigIntegerField()
+    file = models.CharField(max_length=80, null=True)
+    checksum = models.CharField(max_length=64, null=True)
+    ordinal = models.BigIntegerField()
+    edited = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["checksum", "ordinal"], name="catalog_document_origin")]

@@ -1,0 +1,110 @@
+"""Records: what the catalog knows of each document. They come and go by the thousand, so in plain SQL."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, TypeVar
+
+import msgspec
+from django.db import connection
+from django.db.models import QuerySet
+
+from collector.packs import Slot
+from collector.tasks import Content
+from mediator.catalog.models import Document
+from query_processor.query.expressions import Key
+from query_processor.schema import IDENTIFIER, Value
+from query_processor.segment.overlays import ATTRIBUTES
+
+T = TypeVar("T")
+
+_COLUMNS = (
+    *("id", "identifier", "in_class_id", "segment_id", "fields", *ATTRIBUTES),
+    *("pack", "pack_index", "size", "file", "checksum", "ordinal", "edited"),
+)
+_VARIABLES = 30_000
+"""In one statement: SQLite takes 32,766."""
+_FIELDS = msgspec.json.Decoder(dict[int, Value])
+_KEYS = msgspec.json.Decoder(tuple[Key, ...])
+
+
+class Record(msgspec.Struct, frozen=True):
+    id: int
+    class_id: int
+    fields: dict[int, Value]
+    """By field id, without NULLs."""
+    attributes: Mapping[str, Value] = msgspec.field(default_factory=lambda: ATTRIBUTES)
+    """What lies in an overlay, and so changes without indexing."""
+    slot: Slot | None = None
+    """Its extraction."""
+    size: int = 0
+    file: str | None = None
+    """The store key of its source."""
+    checksum: str | None = None
+    ordinal: int = 0
+    """The SHA-256 of the file that it came from, and where it stands if that is a file of records."""
+    edited: tuple[Key, ...] = ()
+    """What a person has set, and reading the file again must keep."""
+    held: bool = False
+    """For review. It is then in no segment."""
+    segment_id: int | None = None
+
+    @property
+    def content(self) -> Content:
+        return Content(self.id, self.fields, self.slot)
+
+
+def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def read_records(documents: QuerySet[Document]) -> list[Record]:
+    return [_record(*row) for row in documents.order_by("id").values_list(*_COLUMNS)]
+
+
+def records_with(column: str, values: Iterable[object]) -> list[Record]:
+    chosen = (Document.objects.filter(**{f"{column}__in": batch}) for batch in batches(values, _VARIABLES))
+    return [record for documents in chosen for record in read_records(documents)]
+
+
+def write_records(records: Sequence[Record], replaced: Iterable[int]) -> None:
+    """The old rows go first, so that documents can swap identifiers."""
+    row = f"({', '.join(['%s'] * len(_COLUMNS))})"
+    with connection.cursor() as cursor:
+        for ids in batches(replaced, _VARIABLES):
+            cursor.execute(f"DELETE FROM catalog_document WHERE id IN ({', '.join(['%s'] * len(ids))})", ids)
+        for batch in batches(records, _VARIABLES // len(_COLUMNS)):
+            cursor.execute(
+                f"INSERT INTO catalog_document ({', '.join(_COLUMNS)}) VALUES {', '.join([row] * len(batch))}",
+                [value for record in batch for value in _row(record)],
+            )
+
+
+def _row(record: Record) -> tuple[Any, ...]:
+    return (
+        *(record.id, record.fields.get(IDENTIFIER.id), record.class_id, record.segment_id),
+        msgspec.json.encode(record.fields).decode(),
+        *(record.attributes[name] for name in ATTRIBUTES),
+        *((record.slot.pack, record.slot.index) if record.slot else (None, 0)),
+        *(record.size, record.file, record.checksum, record.ordinal),
+        msgspec.json.encode(record.edited).decode(),
+    )
+
+
+def _record(identity: int, _: object, class_id: int, segment_id: int | None, fields: str, *rest: Any) -> Record:
+    *attributes, pack, index, size, file, checksum, ordinal, edited = rest
+    return Record(
+        identity,
+        class_id,
+        _FIELDS.decode(fields),
+        dict(zip(ATTRIBUTES, attributes, strict=True)),
+        Slot(pack, index) if pack else None,
+        size,
+        file,
+        checksum,
+        ordinal,
+        _KEYS.decode(edited),
+        held=segment_id is None,
+        segment_id=segment_id,
+    )

@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class ClassificationConfig(AppConfig):
+    name = "mediator.classification"
+
+    def ready(self) -> None:
+        from mediator.classification import statements  # noqa: F401

@@ -1,0 +1,1 @@
+"""How the mediator reaches nodes and collectors, and which class is placed on which node."""

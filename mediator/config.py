@@ -1,0 +1,45 @@
+"""A library's settings. Nodes and collectors read them too, so nothing here imports Django."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from collector.readers.options import ReadOptions
+from collector.tasks import Limits
+
+Positive = Annotated[int, Meta(ge=1)]
+
+
+class Config(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """Each attribute but `home` is a key of `dlserver.toml`, described in docs/settings.md."""
+
+    home: Path
+    database_url: str = ""
+    broker_url: str = ""
+    store_url: str = ""
+
+    language: str = "en"
+    pdf_engine: Literal["pdfium", "pdfminer"] = "pdfium"
+    ocr: bool = True
+    file_seconds: Positive = Limits().seconds
+    file_megabytes: Positive = Limits().megabytes
+    review_below: Annotated[float, Meta(ge=0, le=1)] = 0.0
+    import_folders: tuple[str, ...] = ()
+
+    nodes: Annotated[int, Meta(ge=1, le=256)] = 1
+    workers: Positive | None = None
+    cache_megabytes: Annotated[int, Meta(ge=0)] = 64
+    row_limit: Positive = 10_000
+    allowed_hosts: tuple[str, ...] = ()
+
+    @property
+    def store(self) -> str:
+        return self.store_url or (self.home / "store").as_uri()
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(self.file_seconds, self.file_megabytes)
+
+    def read_options(self, ocr: bool) -> ReadOptions:
+        return ReadOptions(pdf_engine=self.pdf_engine, ocr=ocr and self.ocr, default_language=self.language)

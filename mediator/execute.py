@@ -1,0 +1,98 @@
+"""The one way in. Pages, commands and programs all hand their statements to `execute`."""
+
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from decimal import Decimal
+from functools import lru_cache
+
+from django.db import InterfaceError, OperationalError, connection
+
+from collector.values import clean_text
+from dlsql_grammar import tree
+from dlsql_grammar.errors import DLSQLError, did_you_mean
+from dlsql_grammar.parser import parameter_count, parse
+from mediator.errors import ForbiddenError, UnavailableError
+from mediator.library import current_library
+from mediator.registry import STATEMENTS, Statement
+from mediator.request import Observer, Request
+from mediator.result import Result, counted
+from mediator.who import Who
+from query_processor.schema import Scalar, Value
+from query_processor.storage.store import StoreError
+
+_LONGEST_KEPT_TEXT = 2_000
+_SILENCE = Observer()
+
+
+def execute(
+    statement: tree.Statement | str, who: Who, parameters: Sequence[object] = (), observer: Observer = _SILENCE
+) -> Result:
+    """Run one statement. Whatever stops it is raised as a DLSQLError."""
+    started = time.perf_counter()
+    if isinstance(statement, str):
+        statement, expected = (_parsed_once if len(statement) <= _LONGEST_KEPT_TEXT else _parsed)(statement)
+    else:
+        expected = parameter_count(statement)
+    if len(parameters) != expected:
+        raise DLSQLError(f"the statement takes {counted(expected, 'parameter')}, but got {len(parameters)}")
+    handler = _handler(statement)
+    if handler.writes and not who.is_manager:
+        raise ForbiddenError("only a manager may change the library", statement.position, "Sign in as a manager.")
+    try:
+        result = handler.run(statement, Request(current_library(), who, tuple(map(_parameter, parameters)), observer))
+    except StoreError as error:
+        raise UnavailableError.of_store(str(error)) from error
+    except (OperationalError, InterfaceError) as error:
+        connection.close()
+        raise UnavailableError(f"the catalog cannot be used: {str(error).strip().splitlines()[0]}") from error
+    except OSError as error:
+        raise UnavailableError(f"the library's files cannot be used: {error}") from error
+    return replace(result, elapsed_ms=round(1000 * (time.perf_counter() - started), 3))
+
+
+def writes(statement: tree.Statement) -> bool:
+    return _handler(statement).writes
+
+
+def _parsed(text: str) -> tuple[tree.Statement, int]:
+    statement = parse(text)
+    return statement, parameter_count(statement)
+
+
+_parsed_once = lru_cache(maxsize=1024)(_parsed)
+
+
+def _handler(statement: tree.Statement) -> Statement:
+    kind = type(statement)
+    if found := STATEMENTS.get((kind, None)):
+        return found
+    if not isinstance(statement, tree.Insert | tree.Update | tree.Delete):
+        raise DLSQLError("this library lacks the app that runs this statement", statement.position)
+    if found := STATEMENTS.get((kind, statement.relation)):
+        return found
+    writable = [relation for each, relation in STATEMENTS if each is kind and relation]
+    suggestion = did_you_mean(statement.relation, writable) or f"It takes {' or '.join(writable)}."
+    message = f"{kind.__name__.upper()} cannot change '{statement.relation}'"
+    raise DLSQLError(message, statement.relation_position, suggestion)
+
+
+def _parameter(value: object) -> Value | bool:
+    if isinstance(value, list | tuple):
+        return tuple(_scalar(item) for item in value if item is not None)
+    return None if value is None else _scalar(value)
+
+
+def _scalar(value: object) -> Scalar:
+    match value:
+        case str():
+            return clean_text(value)
+        case int() if abs(value) < 2**63:
+            return value
+        case float() | Decimal() if math.isfinite(value):
+            return float(value)
+        case date():
+            return value.isoformat()
+    raise DLSQLError("a parameter must be text, a finite number within 64 bits, a date, NULL or a list of those")

@@ -1,0 +1,107 @@
+"""Starting jobs, and driving each under a lease so that only one mediator does."""
+
+import os
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from datetime import timedelta
+
+from django.db import Error, connection
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from mediator.jobs.models import Job
+from mediator.jobs.running import RunningJob, encoded
+from mediator.library import Library
+from mediator.registry import JOBS
+from mediator.request import Observer, Request
+from mediator.result import Result
+
+LEASE = timedelta(seconds=30)
+
+
+def run_job(kind: str, arguments: object, request: Request) -> Result:
+    """For a remote caller the job is queued. Otherwise it runs now, as its interrupted twin if there is one."""
+    same = {"kind": kind, "arguments": encoded(arguments)}
+    who = request.who.name or ""
+    if request.who.is_remote:
+        row = Job.objects.create(**same, who=who)
+        return Result.of_write(0, f"job {row.id} is queued; SHOW jobs tells how it goes")
+    row = claim(Job.objects.filter(**same)) or Job.objects.create(**same, who=who, **_my_lease())
+    return drive(row, request.library, request.observer)
+
+
+def unfinished() -> QuerySet[Job]:
+    return Job.objects.filter(state__in=(Job.State.QUEUED, Job.State.RUNNING))
+
+
+def claim(jobs: QuerySet[Job]) -> Job | None:
+    """The oldest of these that is waiting, or whose driver has died."""
+    for row in (jobs & unfinished()).order_by("id"):
+        as_seen = Job.objects.filter(id=row.id, state=row.state, lease_until=row.lease_until)
+        if _is_free(row) and as_seen.update(**_my_lease()):
+            row.refresh_from_db()
+            return row
+    return None
+
+
+def drive(row: Job, library: Library, observer: Observer) -> Result:
+    """Run a claimed job to its end, and then those that it queued if the observer waits for them."""
+    job = RunningJob(row, library, observer)
+    row.failures.all().delete()
+    try:
+        with _renewing_lease(row):
+            result = JOBS[row.kind](job)
+    except KeyboardInterrupt:
+        _finish(row, Job.State.CANCELLED, "interrupted")
+        raise
+    except Exception as error:
+        with suppress(Error):
+            _finish(row, Job.State.FAILED, str(error))
+        raise
+    row.done = row.total
+    _finish(row, Job.State.DONE, result.message)
+    for sequel in job.sequels if observer.waits_for_sequels else ():
+        if claimed := claim(Job.objects.filter(id=sequel.id)):
+            observer.notice(drive(claimed, library, observer).message)
+    return replace(result, refused=job.refused)
+
+
+def _finish(row: Job, state: Job.State, message: str) -> None:
+    row.state, row.message, row.finished, row.lease_until = state, message, timezone.now(), None
+    row.save()
+
+
+def _my_lease() -> dict[str, object]:
+    until = timezone.now() + LEASE
+    return {"state": Job.State.RUNNING, "host": socket.gethostname(), "pid": os.getpid(), "lease_until": until}
+
+
+def _is_free(row: Job) -> bool:
+    if row.lease_until is None or row.lease_until < timezone.now():
+        return True
+    try:
+        if row.host == socket.gethostname():
+            os.kill(row.pid, 0)
+    except OSError as error:
+        return isinstance(error, ProcessLookupError)
+    return False
+
+
+@contextmanager
+def _renewing_lease(row: Job) -> Iterator[None]:
+    finished = threading.Event()
+
+    def renew() -> None:
+        while not finished.wait(LEASE.total_seconds() / 3):
+            with suppress(Error):  # the job will meet the same fault, and report it
+                Job.objects.filter(id=row.id, state=Job.State.RUNNING).update(lease_until=timezone.now() + LEASE)
+            connection.close()
+
+    threading.Thread(target=renew, name="lease", daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()

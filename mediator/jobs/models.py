@@ -1,0 +1,34 @@
+from django.db import models
+
+
+class Job(models.Model):
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    kind = models.CharField(max_length=40)
+    arguments = models.TextField()
+    """JSON, which its kind defines."""
+    state = models.CharField(max_length=12, choices=State, default=State.QUEUED, db_index=True)
+    who = models.TextField()
+    done = models.BigIntegerField(default=0)
+    total = models.BigIntegerField(default=0)
+    message = models.TextField(default="")
+    created = models.DateTimeField(auto_now_add=True)
+    finished = models.DateTimeField(null=True)
+    host = models.TextField(default="")
+    pid = models.IntegerField(default=0)
+    lease_until = models.DateTimeField(null=True)
+    """Its driver keeps moving this on. Once it has passed, any mediator may take the job."""
+
+
+class Failure(models.Model):
+    """A file or a record that a job left out."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="failures")
+    name = models.TextField()
+    line = models.BigIntegerField(null=True)
+    cause = models.TextField()

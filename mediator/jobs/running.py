@@ -1,0 +1,55 @@
+"""What a job's code has to hand while it runs."""
+
+import time
+from typing import TypeVar
+
+import msgspec
+
+from mediator.jobs.models import Failure, Job
+from mediator.library import Library
+from mediator.request import Observer
+
+T = TypeVar("T")
+
+_SAVE_EVERY_SECONDS = 1.0
+
+
+class RunningJob:
+    def __init__(self, row: Job, library: Library, observer: Observer) -> None:
+        self.row = row
+        self.library = library
+        self.observer = observer
+        self.refused = 0
+        self.sequels: list[Job] = []
+        """Jobs that this one has queued."""
+        self._saved = 0.0
+
+    def arguments(self, kind: type[T]) -> T:
+        return msgspec.json.decode(self.row.arguments, type=kind)
+
+    def progress(self, doing: str, done: float, total: int) -> None:
+        self.row.message, self.row.done, self.row.total = doing, int(done), total
+        self.observer.progress(doing, done, total)
+        if time.monotonic() > self._saved + _SAVE_EVERY_SECONDS:
+            self.row.save(update_fields=["message", "done", "total"])
+            self._saved = time.monotonic()
+
+    def refuse(self, name: str, cause: str, line: int = 0) -> None:
+        self.refused += 1
+        Failure.objects.create(job=self.row, name=name, line=line or None, cause=cause)
+        self.observer.notice(f"refused {_place(name, line)}: {cause}")
+
+    def warn(self, name: str, message: str, line: int = 0) -> None:
+        self.observer.notice(f"warning: {_place(name, line)}: {message}")
+
+    def follow_with(self, kind: str, arguments: object) -> Job:
+        self.sequels.append(Job.objects.create(kind=kind, arguments=encoded(arguments), who=self.row.who))
+        return self.sequels[-1]
+
+
+def encoded(arguments: object) -> str:
+    return msgspec.json.encode(arguments).decode()
+
+
+def _place(name: str, line: int) -> str:
+    return f"{name}, line {line}" if line else name

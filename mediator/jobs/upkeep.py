@@ -1,0 +1,53 @@
+"""What a library does for itself: queued jobs, merges and the sweep."""
+
+import logging
+import threading
+import time
+
+from django.db import close_old_connections
+from django.db.models import Min
+
+from dlsql_grammar.errors import DLSQLError
+from mediator.catalog.merges import merge_what_is_due
+from mediator.catalog.models import State, current_manifest
+from mediator.catalog.sweep import GRACE_SECONDS, sweep
+from mediator.jobs.driving import claim, drive, unfinished
+from mediator.library import Library
+from mediator.request import Observer
+
+POLL_SECONDS = 0.5
+_REST_AFTER_SECONDS = 30
+
+logger = logging.getLogger(__name__)
+
+
+def tidy(library: Library) -> None:
+    """Cheap when nothing is due."""
+    merge_what_is_due(library)
+    if time.time() > State.get().swept + GRACE_SECONDS:
+        sweep_now(library)
+
+
+def sweep_now(library: Library) -> int:
+    """Spares whatever a job that has not finished may have written."""
+    oldest_job = unfinished().aggregate(created=Min("created"))["created"]
+    return sweep(library, min(time.time(), oldest_job.timestamp() if oldest_job else time.time()) - GRACE_SECONDS)
+
+
+def keep_up(library: Library, stop: threading.Event) -> None:
+    """A server's background loop. No fault ends it."""
+    tidied, last_work, pause = None, time.monotonic(), POLL_SECONDS
+    while not stop.wait(pause):
+        try:
+            if row := claim(unfinished()):
+                drive(row, library, Observer())
+            if row or tidied != (now := (current_manifest(), time.time() // GRACE_SECONDS)):
+                tidy(library)
+                tidied, last_work = None if row else now, time.monotonic()
+            elif time.monotonic() > last_work + _REST_AFTER_SECONDS:
+                library.transport.rest()
+            pause = POLL_SECONDS
+        except Exception as error:
+            logger.warning("Background work failed: %s", error, exc_info=not isinstance(error, DLSQLError))
+            close_old_connections()
+            pause = min(2 * pause, 30)

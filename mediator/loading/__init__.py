@@ -1,0 +1,1 @@
+"""Loading: collectors read and classify (`reading`), the mediator gives ids (`admission`), collectors index."""

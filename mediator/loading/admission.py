@@ -1,0 +1,135 @@
+"""The second stage: the steps that need the catalog. Documents get their ids here, in the order of the input."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from msgspec.structs import replace
+
+from collector.packs import Head
+from collector.values import BadValueError
+from mediator.catalog.arrivals import new_record, with_class
+from mediator.catalog.change import Change
+from mediator.catalog.models import Document
+from mediator.catalog.records import Record, batches, records_with
+from mediator.catalog.values import CLASS, with_values
+from mediator.jobs.running import RunningJob
+from mediator.loading.reading import Arrival, Staged
+from mediator.result import counted
+from query_processor.schema import CLASS_CONFIDENCE, FILENAME, FORMAT, IDENTIFIER, TITLE, Value
+
+_RECORDS_A_LINE = 1 << 28
+
+
+@dataclass
+class Tally:
+    added: int = 0
+    updated: int = 0
+    known: int = 0
+    held: int = 0
+    guessed: int = 0
+    classes: set[int] = field(default_factory=set)
+    files: set[str] = field(default_factory=set)
+    """The store keys of those that documents now refer to."""
+    scans: Counter[int] = field(default_factory=Counter)
+    """By document, the pages that await OCR."""
+
+    def summary(self) -> str:
+        parts = [f"loaded {counted(self.added, 'document')}"]
+        if self.added:
+            parts[0] += f" into {counted(len(self.classes), 'class', 'classes')}"
+        for count, what in (
+            (self.guessed, "classified automatically"),
+            (self.held, "held for review"),
+            (self.updated, "updated"),
+            (self.known, "skipped as already in the library"),
+        ):
+            parts += [f"{count:,} {what}"] if count else []
+        return ", ".join(parts)
+
+
+class Admission:
+    def __init__(self, job: RunningJob, review: bool) -> None:
+        self._job = job
+        self._review = review
+        self._last = ("", 0)
+        self.tally = Tally()
+
+    def admit(self, change: Change, arrivals: Sequence[Arrival]) -> None:
+        """What was loaded before is known by its file's checksum and its place there, so nothing comes in twice."""
+        origins = [(arrival.file.checksum, self._ordinal(arrival)) for arrival in arrivals]
+        loaded = _loaded_among(origins)
+        identifiers = {arrival.head.fields.get(IDENTIFIER.name) for arrival in arrivals} - {None}
+        candidates = (*records_with("identifier", identifiers), *change.after.values())
+        named = {record.fields[IDENTIFIER.id]: record for record in candidates if IDENTIFIER.id in record.fields}
+        for arrival, (checksum, ordinal) in zip(arrivals, origins, strict=True):
+            identifier = arrival.head.fields.get(IDENTIFIER.name)
+            before = named.get(identifier)
+            if (checksum, ordinal) in loaded or (before and before.checksum == checksum and before.ordinal > ordinal):
+                self.tally.known += 1
+                continue
+            try:
+                record = self._updated(change, before, arrival) if before else self._added(change, arrival)
+            except BadValueError as error:
+                self._job.refuse(arrival.file.shown, str(error), arrival.head.line)
+                continue
+            record = replace(record, checksum=checksum, ordinal=ordinal)
+            change.put(record, before)
+            if identifier is not None:
+                named[identifier] = record
+
+    def _ordinal(self, arrival: Arrival) -> int:
+        """0 for a file that is one document. One line may hold many records, as a JSON array does."""
+        first = arrival.head.line * _RECORDS_A_LINE
+        key, last = self._last
+        self._last = arrival.file.key, last + 1 if key == arrival.file.key and last >= first else first
+        return self._last[1]
+
+    def _added(self, change: Change, arrival: Arrival) -> Record:
+        file, head, tally = arrival.file, arrival.head, self.tally
+        record = new_record(change, arrival.slot, head, _class_given(file, head))
+        if head.line == 0:
+            named = {TITLE.id: PurePath(file.name).stem, **record.fields, FILENAME.id: file.name}
+            record = replace(record, fields=named, file=file.key)
+            tally.files.add(file.key)
+        held = self._review or _confidence(record, head) < self._job.library.config.review_below
+        tally.added += 1
+        tally.held += held
+        tally.guessed += CLASS_CONFIDENCE.id in record.fields
+        tally.classes.add(record.class_id)
+        if head.scanned_pages:
+            tally.scans[record.id] = head.scanned_pages
+        return replace(record, held=held)
+
+    def _updated(self, change: Change, before: Record, arrival: Arrival) -> Record:
+        """What the record does not mention stays as it is."""
+        head = arrival.head
+        values = {name: value for name, value in head.fields.items() if name != FORMAT.name}
+        record = with_values(before, values, change.schema)
+        if path := _class_given(arrival.file, head):
+            record = with_class(record, change, path)
+        self.tally.updated += 1
+        return replace(record, slot=arrival.slot, size=head.size) if head.has_text else record
+
+
+def _class_given(file: Staged, head: Head) -> Value:
+    return file.class_path if file.is_class_forced else head.fields.get(CLASS) or file.class_path
+
+
+def _confidence(record: Record, head: Head) -> float:
+    """The lower of the title's and the class's. What a record gives is certain."""
+    title = 1.0 if head.line else head.confidence.get(TITLE.name, 0.0)
+    guessed = record.fields.get(CLASS_CONFIDENCE.id)
+    return min(title, guessed) if isinstance(guessed, float) else title
+
+
+def _loaded_among(origins: list[tuple[str, int]]) -> set[tuple[str | None, int]]:
+    loaded: set[tuple[str | None, int]] = set()
+    for batch in batches(origins, 10_000):
+        ordinals = [ordinal for _, ordinal in batch]
+        found = Document.objects.filter(
+            checksum__in={checksum for checksum, _ in batch}, ordinal__range=(min(ordinals), max(ordinals))
+        )
+        loaded.update(found.values_list("checksum", "ordinal"))
+    return loaded

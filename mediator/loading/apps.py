@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class LoadingConfig(AppConfig):
+    name = "mediator.loading"
+
+    def ready(self) -> None:
+        from mediator.loading import load, reread, review  # noqa: F401

@@ -1,0 +1,137 @@
+"""LOAD. Documents are committed in batches, so a load that is cut short keeps what it had, and can be run again."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from pathlib import Path
+
+from collector.sources import find_files
+from dlsql_grammar import tree
+from dlsql_grammar.errors import DLSQLError, did_you_mean
+from mediator.catalog.change import Change, changing
+from mediator.catalog.publishing import spread_classes
+from mediator.errors import ForbiddenError
+from mediator.jobs.driving import run_job
+from mediator.jobs.running import RunningJob
+from mediator.library import Library
+from mediator.loading.admission import Admission
+from mediator.loading.options import LoadOptions
+from mediator.loading.reading import Arrival, Reading
+from mediator.loading.reread import queue_ocr
+from mediator.loading.staging import Staging
+from mediator.planner.expressions import Binder
+from mediator.planner.query import bind_path
+from mediator.registry import current_classifier, job, statement
+from mediator.request import Request
+from mediator.result import Result, counted
+from query_processor.storage.store import path_of_url
+
+_SWITCHES = ("classes_from_folders", "review", "dry_run")
+_BATCH_BYTES = 48 << 20
+_BATCH_DOCUMENTS = 50_000
+_BATCH_SECONDS = 10
+
+
+@statement(tree.Load)
+def load(node: tree.Load, request: Request) -> Result:
+    binder = Binder({}, request.parameters)
+    switches, only = {}, list[Path]()
+    for option in node.options:
+        if option.name == "only":
+            only = _paths(option.value, binder)
+        elif option.name in _SWITCHES:
+            switches[option.name] = binder.switch(option.value)
+        else:
+            advice = did_you_mean(option.name, _SWITCHES) or f"The options are {', '.join(_SWITCHES)} and only."
+            raise DLSQLError(f"LOAD has no option '{option.name}'", option.position, advice)
+    if not (paths := _paths(node.path, binder)):
+        raise DLSQLError("LOAD needs the path of a file or a folder", node.path.position)
+    if request.who.is_remote and not all(_is_importable(path, request.library) for path in paths):
+        advice = "List its folder under import_folders in dlserver.toml, or use `dlserver load`."
+        raise ForbiddenError("over HTTP, LOAD reads only from the import folders", node.path.position, advice)
+    options = LoadOptions(
+        urls=tuple(path.as_uri() for path in paths),
+        only=tuple(path.as_uri() for path in only),
+        into=bind_path(node.into, binder) if node.into else None,
+        confined=request.who.is_remote,
+        **switches,
+    )
+    return run_job("load", options, request)
+
+
+def _paths(node: tree.Expression, binder: Binder) -> list[Path]:
+    """A parameter may be a list of them."""
+    value = binder.value(node)
+    return [_path(str(each)) for each in (value if isinstance(value, tuple) else (value,)) if each]
+
+
+def _path(given: str) -> Path:
+    return path_of_url(given) if given.startswith("file://") else Path(os.path.expanduser(given)).absolute()  # noqa: PTH111
+
+
+def _import_folders(library: Library) -> list[Path]:
+    return [(library.config.home / Path(folder).expanduser()).resolve() for folder in library.config.import_folders]
+
+
+def _is_importable(path: Path, library: Library) -> bool:
+    return any(Path(os.path.realpath(path)).is_relative_to(folder) for folder in _import_folders(library))
+
+
+@job("load")
+def run_load(running: RunningJob) -> Result:
+    library, options = running.library, running.arguments(LoadOptions)
+    within = _import_folders(library) if options.confined else None
+    found, only = find_files(map(_nearby, options.urls), within, library.config.home), set(map(_nearby, options.only))
+    sources = [source for source in found if not only or source.path in only]
+    staging, admission = Staging(running, options), Admission(running, options.review)
+    reading = Reading(running, library.config.read_options(ocr=False), current_classifier(library))
+    tally, notes, filled = admission.tally, list[str](), library.layout().node_of.keys()
+
+    def watched(arrivals: Iterable[Arrival]) -> Iterator[Arrival]:
+        for count, arrival in enumerate(arrivals, 1):
+            if arrival.slot.index % 1_000 == 0 or not arrival.head.line:
+                done, total = reading.files_done + staging.passed_over, len(sources) + staging.unpacked
+                running.progress(f"Loading, {counted(count, 'document')} read", done, total)
+            yield arrival
+
+    running.progress("Loading", 0, len(sources))
+    rehearsal = Change(library) if options.dry_run else None
+    for batch in _batches(watched(reading.arrivals(staging.staged(sources), len(sources)))):
+        with nullcontext(rehearsal) if rehearsal else changing(library) as change:
+            admission.admit(change, batch)
+        notes += [note for note in change.classes.notes if note not in notes]
+
+    for key in staging.keys - (set() if rehearsal else tally.files):
+        library.store.delete(key)
+    if not rehearsal:
+        spread_classes(library, only=tally.classes - filled)
+        notes += queue_ocr(running, tally.scans)
+    tally.known += staging.known
+    summary = tally.summary() + (f", {running.refused:,} refused" if running.refused else "")
+    if not sources:
+        notes.append("no files were found there")
+    return Result.of_write(
+        tally.added + tally.updated, f"dry run, nothing kept: {summary}" if rehearsal else summary, *notes
+    )
+
+
+def _nearby(url: str) -> Path:
+    """Relative to the working folder where it is inside it, as messages then name files the way the user did."""
+    path = path_of_url(url)
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
+def _batches(arrivals: Iterable[Arrival]) -> Iterator[list[Arrival]]:
+    batch: list[Arrival] = []
+    size, began = 0, 0.0
+    for arrival in arrivals:
+        if not batch:
+            size, began = 0, time.monotonic()
+        batch.append(arrival)
+        size += arrival.head.size
+        if size >= _BATCH_BYTES or len(batch) >= _BATCH_DOCUMENTS or time.monotonic() > began + _BATCH_SECONDS:
+            yield batch
+            batch = []
+    if batch:
+        yield batch

@@ -1,0 +1,16 @@
+"""What a load job is asked to do."""
+
+from msgspec import Struct
+
+
+class LoadOptions(Struct, frozen=True, omit_defaults=True):
+    urls: tuple[str, ...]
+    """`file://`, so that a name that is not UTF-8 can be stored."""
+    only: tuple[str, ...] = ()
+    """If any are named, the other files under `urls` are passed over."""
+    into: str | None = None
+    classes_from_folders: bool = False
+    review: bool = False
+    dry_run: bool = False
+    confined: bool = False
+    """To the library's import folders."""

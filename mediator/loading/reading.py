@@ -1,0 +1,89 @@
+"""The first stage: files go to the collectors in groups, and their documents come back in the order of the files."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
+from dataclasses import dataclass
+
+from collector.packs import Head, Slot, read_heads
+from collector.readers.options import ReadOptions
+from collector.tasks import Outcome, Read, ReadFiles, StoredFile
+from mediator.cluster.transport import outcome, worker_count
+from mediator.jobs.running import RunningJob
+
+_GROUP_FILES = 64
+_GROUP_BYTES = 4 << 20
+
+
+@dataclass(frozen=True, slots=True)
+class Staged:
+    """A file that is in the store."""
+
+    key: str
+    name: str
+    shown: str
+    size: int
+    checksum: str
+    class_path: str | None = None
+    is_class_forced: bool = False
+    """Whether `class_path` also overrides the class that a record names."""
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    file: Staged
+    slot: Slot
+    head: Head
+
+
+class Reading:
+    def __init__(self, job: RunningJob, options: ReadOptions, classifier: str | None = None) -> None:
+        self._job = job
+        self._options = options
+        self._classifier = classifier
+        self.files_done = 0.0
+        """A file of many records counts in part while they arrive."""
+
+    def arrivals(self, files: Iterable[Staged], expected: int) -> Iterator[Arrival]:
+        """Collectors read ahead while the caller works on what has arrived. Refusals and warnings go to the job."""
+        workers = worker_count(self._job.library.transport)
+        waiting: deque[tuple[list[Staged], Future[Outcome]]] = deque()
+        try:
+            for group in _groups(files, min(max(expected // (8 * workers), 1), _GROUP_FILES)):
+                waiting.append((group, self._submit(group)))
+                if len(waiting) > 3 * workers:
+                    yield from self._received(*waiting.popleft())
+            while waiting:
+                yield from self._received(*waiting.popleft())
+        finally:
+            for _, future in waiting:
+                future.cancel()
+
+    def _submit(self, group: list[Staged]) -> Future[Outcome]:
+        library = self._job.library
+        files = tuple(StoredFile(file.key, file.name, file.class_path is not None) for file in group)
+        fields, limits = library.layout().schema.fields, library.config.limits
+        return library.transport.submit(ReadFiles(files, fields, self._options, limits, self._classifier))
+
+    def _received(self, group: list[Staged], future: Future[Outcome]) -> Iterator[Arrival]:
+        read, job, done = outcome(future, Read), self._job, self.files_done
+        for index, notice in sorted(read.notices, key=lambda item: item[0]):
+            (job.refuse if notice.refused else job.warn)(group[index].shown, notice.message, notice.line)
+        for number, pack in enumerate(read.packs):
+            self.files_done = done + len(group) * number / len(read.packs)
+            for slot, head in read_heads(job.library.store, pack):
+                for warning in head.warnings:
+                    job.warn(group[head.file].shown, warning, head.line)
+                yield Arrival(group[head.file], slot, head)
+        self.files_done = done + len(group)
+
+
+def _groups(files: Iterable[Staged], most: int) -> Iterator[list[Staged]]:
+    group: list[Staged] = []
+    for file in files:
+        group.append(file)
+        if len(group) >= most or sum(each.size for each in group) >= _GROUP_BYTES:
+            yield group
+            group = []
+    if group:
+        yield group

@@ -1,0 +1,79 @@
+"""REREAD: reading documents' files again, with OCR, and keeping what a person has corrected."""
+
+import math
+from collections import Counter
+from pathlib import PurePath
+
+from msgspec.structs import replace
+
+from dlsql_grammar import tree
+from mediator.catalog.change import Change, changing
+from mediator.catalog.records import Record, batches, records_with
+from mediator.catalog.values import TEXT, with_values
+from mediator.cluster.transport import worker_count
+from mediator.jobs.driving import run_job
+from mediator.jobs.running import RunningJob
+from mediator.loading.reading import Arrival, Reading, Staged
+from mediator.registry import job, statement
+from mediator.request import Request
+from mediator.result import Result, counted
+from mediator.statements.documents import chosen_ids
+from query_processor.schema import ADDED, CLASS_CONFIDENCE, FILENAME, IDENTIFIER, TITLE
+
+_NOT_IN_THE_FILE = (IDENTIFIER.id, FILENAME.id, ADDED.id, CLASS_CONFIDENCE.id)
+_COMMITTED_TOGETHER = 200
+
+
+@statement(tree.Reread)
+def reread(node: tree.Reread, request: Request) -> Result:
+    return run_job("reread", chosen_ids("documents", node.where, request), request)
+
+
+def queue_ocr(running: RunningJob, scans: Counter[int]) -> list[str]:
+    """OCR takes seconds a page, so it is a job of its own, after the load. Returns what to tell the user."""
+    if not (scans and running.library.config.ocr):
+        return []
+    from collector.readers import ocr
+
+    if not ocr.available():
+        return []
+    seconds = ocr.SECONDS_PER_PAGE * max(max(scans.values()), scans.total() / worker_count(running.library.transport))
+    estimate = counted(math.ceil(seconds), "second") if seconds < 90 else counted(round(seconds / 60), "minute")
+    sequel = running.follow_with("ocr", list(scans))
+    return [f"job {sequel.id} reads {counted(scans.total(), 'scanned page')} by OCR, in about {estimate}"]
+
+
+@job("ocr")
+@job("reread")
+def run_reread(running: RunningJob) -> Result:
+    library = running.library
+    owners = {record.file: record for record in records_with("id", running.arguments(list[int])) if record.file}
+    files = [_staged(key, record) for key, record in owners.items()]
+    reading, count = Reading(running, library.config.read_options(ocr=True)), 0
+    is_ocr = running.row.kind == "ocr"
+    doing = "Reading scanned pages" if is_ocr else "Reading again"
+    running.progress(doing, 0, len(files))
+    for batch in batches(reading.arrivals(files, 0 if is_ocr else len(files)), 1 if is_ocr else _COMMITTED_TOGETHER):
+        arrivals = {owners[arrival.file.key].id: arrival for arrival in batch}
+        with changing(library) as change:
+            for record in records_with("id", arrivals):
+                change.put(_read_again(change, record, arrivals[record.id]), record)
+        running.progress(doing, count := count + len(batch), len(files))
+    return Result.of_write(count, f"read {counted(count, 'file')} {'by OCR' if is_ocr else 'again'}")
+
+
+def _staged(key: str, record: Record) -> Staged:
+    name = str(record.fields[FILENAME.id])
+    return Staged(key, name, f"{name} (document {record.id})", record.size, record.checksum or "")
+
+
+def _read_again(change: Change, record: Record, arrival: Arrival) -> Record:
+    kept = {key for key in (*_NOT_IN_THE_FILE, *record.edited) if isinstance(key, int)}
+    read = with_values(
+        replace(record, fields={TITLE.id: PurePath(arrival.file.name).stem}), arrival.head.fields, change.schema
+    )
+    fields = {field: value for field, value in read.fields.items() if field not in kept}
+    fields |= {field: value for field, value in record.fields.items() if field in kept}
+    if TEXT in record.edited:
+        return replace(record, fields=fields)
+    return replace(record, fields=fields, slot=arrival.slot, size=arrival.head.size)

@@ -1,0 +1,1 @@
+"""From a SELECT to its rows: bind (`query`), rewrite (`rules`), scatter and merge (`scatter`), and `finish`."""

@@ -1,0 +1,53 @@
+"""EXPLAIN: a row for each rule, for each node's search, and for the merge."""
+
+import time
+from itertools import pairwise
+
+from dlsql_grammar import tree
+from mediator.planner import rules
+from mediator.planner.describe import describe
+from mediator.planner.finish import Rows
+from mediator.planner.query import Query
+from mediator.planner.select import Selection
+from mediator.result import Result, counted
+from query_processor.query.conditions import ALWAYS, all_of
+
+COLUMNS = ("step", "node", "classes", "bucket", "detail")
+
+
+def explain(statement: tree.Explain, selection: Selection) -> Result:
+    query = selection.bind(statement.select)
+    steps = _listing if query.relation.lister else _search
+    return Result(COLUMNS, steps(query, selection, statement.analyze))
+
+
+def _listing(query: Query, selection: Selection, analyze: bool) -> Rows:
+    detail, started = f"the catalog gives {query.relation.name}, and no node is asked", time.perf_counter()
+    if analyze:
+        detail += _measured(len(selection.listed(query)), 1000 * (time.perf_counter() - started))
+    return [("catalog", None, None, None, detail)]
+
+
+def _search(query: Query, selection: Selection, analyze: bool) -> Rows:
+    plans = selection.plans(query)
+    plan = plans[-1]
+    steps: Rows = [
+        (rule.name, None, None, None, rule.explain(before, after))
+        for rule, (before, after) in zip(rules.RULES, pairwise(plans), strict=True)
+    ]
+    condition = all_of([plan.filter, plan.match])
+    search = query.relation.name + ("" if condition == ALWAYS else f" where {describe(condition, plan)}")
+    merge = "add up the groups" if query.grouping else "merge in order" if plan.is_ordered else "sort the rows"
+    outcomes = [(plan.bucket, "")] * len(plan.nodes)
+    if analyze:
+        started = time.perf_counter()
+        rows, gathered = selection.rows_of(plan)
+        outcomes = [(each.bucket, _measured(len(each.rows), each.milliseconds)) for each in gathered.answers]
+        merge += _measured(len(rows), 1000 * (time.perf_counter() - started))
+    for node, (bucket, measured) in zip(plan.nodes, outcomes, strict=True):
+        steps.append(("search", node, plan.classes_on(node), bucket and bucket.value, search + measured))
+    return [*steps, ("merge", None, None, None, merge)]
+
+
+def _measured(rows: int, milliseconds: float) -> str:
+    return f"; {counted(rows, 'row')} in {milliseconds:.2f} ms"

@@ -1,0 +1,34 @@
+"""What is left for the mediator, for any relation: grouping, ordering, cutting and computing the selected items."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mediator.planner.query import Query
+from query_processor.query.expressions import Expression, Key, Row, evaluator
+from query_processor.query.ordering import Sort, sort_rows
+
+Rows = list[tuple[Any, ...]]
+
+
+def finish(query: Query, rows: list[Row], columns: Sequence[Key], counted: bool = False) -> Rows:
+    """`counted` rows each end with how often they occur."""
+    if query.grouping:
+        rows = query.grouping.groups(((row, row[-1] if counted else 1) for row in rows), columns)
+        columns = range(len(query.grouping.expressions))
+        if query.having is not None:
+            rows = list(filter(evaluator(query.having, columns), rows))
+    width = len(query.outputs)
+    wide = _computed([each.expression for each in (*query.outputs, *query.order)], rows, columns)
+    order = [Sort(width + index, each.descending, each.nulls_first) for index, each in enumerate(query.order)]
+    final = [row[:width] for row in sort_rows(wide, order)]
+    if query.distinct:
+        final = list(dict.fromkeys(final))
+    return final[query.offset :][: query.limit]
+
+
+def selected(query: Query, rows: list[Row], columns: Sequence[Key]) -> Rows:
+    return _computed([each.expression for each in query.outputs], rows, columns)
+
+
+def _computed(expressions: list[Expression], rows: list[Row], columns: Sequence[Key]) -> Rows:
+    return list(zip(*(map(evaluator(expression, columns), rows) for expression in expressions), strict=True))

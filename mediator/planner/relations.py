@@ -1,0 +1,100 @@
+"""Relations: whatever can be read. Those of the index are searched on the nodes; the others are listed."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from mediator.planner.types import ValueType
+from mediator.registry import RELATIONS
+from mediator.request import Request
+from query_processor.document import Kind
+from query_processor.query.expressions import Key
+from query_processor.schema import Schema, Type
+
+ListedRow = Mapping[str, Any]
+Lister = Callable[[Request], Iterable[ListedRow]]
+Types = Mapping[str, ValueType | list[Type]]
+"""By column name. A type in brackets is that of a list."""
+
+
+@dataclass(frozen=True, slots=True)
+class ColumnType:
+    key: Key
+    type: ValueType
+    multiple: bool = False
+    in_star: bool = True
+
+
+Columns = Mapping[str, ColumnType]
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    name: str
+    columns: Callable[[Schema], Columns]
+    lister: Lister | None = None
+    """Gives every row that the reader may see, in the default order."""
+    is_public: bool = True
+    of_elements: bool = False
+    kind: Kind | None = None
+
+
+def listing(name: str, types: Types, is_public: bool = False) -> Callable[[Lister], Lister]:
+    """Register a listed relation."""
+    columns = named_columns(types)
+
+    def register(lister: Lister) -> Lister:
+        RELATIONS[name] = Relation(name, lambda _: columns, lister, is_public)
+        return lister
+
+    return register
+
+
+def named_columns(types: Types, in_star: bool = True) -> dict[str, ColumnType]:
+    return {
+        name: ColumnType(name, kind[0], True, in_star)
+        if isinstance(kind, list)
+        else ColumnType(name, kind, False, in_star)
+        for name, kind in types.items()
+    }
+
+
+_PLACEMENT = {"class": Type.TEXT, "access": Type.TEXT, "file_access": Type.TEXT, "embargo_until": Type.DATE}
+_OF_A_MATCH: Types = {
+    "text": Type.TEXT,
+    "score": Type.NUMBER,
+    "snippet": Type.TEXT,
+    "snippet_marks": [Type.INTEGER],
+}
+_OF_AN_ELEMENT = {
+    "id": Type.INTEGER,
+    "document": Type.INTEGER,
+    "kind": Type.TEXT,
+    "heading": Type.TEXT,
+    "level": Type.INTEGER,
+    "first_page": Type.INTEGER,
+    "last_page": Type.INTEGER,
+}
+
+
+def record_columns(schema: Schema, in_star: bool = True) -> dict[str, ColumnType]:
+    fields = {field.name: ColumnType(field.id, field.type, field.multiple, in_star) for field in schema}
+    return named_columns({"id": Type.INTEGER}, in_star) | fields | named_columns(_PLACEMENT, in_star)
+
+
+@lru_cache(maxsize=4)
+def _document_columns(schema: Schema) -> Columns:
+    return record_columns(schema) | named_columns(_OF_A_MATCH, in_star=False)
+
+
+@lru_cache(maxsize=4)
+def _element_columns(schema: Schema) -> Columns:
+    own = named_columns(_OF_AN_ELEMENT) | {"title": record_columns(schema)["title"]}
+    return own | record_columns(schema, in_star=False) | own | named_columns(_OF_A_MATCH, in_star=False)
+
+
+RELATIONS["documents"] = Relation("documents", _document_columns)
+RELATIONS["elements"] = Relation("elements", _element_columns, of_elements=True)
+for _kind in (Kind.CHAPTER, Kind.SECTION, Kind.FIGURE, Kind.TABLE):
+    RELATIONS[f"{_kind}s"] = Relation(f"{_kind}s", _element_columns, of_elements=True, kind=_kind)

@@ -1,0 +1,56 @@
+"""Where an app plugs in. It registers when Django imports it, so deleting its folder removes its feature."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from mediator.catalog.change import Change
+    from mediator.jobs.running import RunningJob
+    from mediator.library import Library
+    from mediator.planner.relations import Relation
+    from mediator.request import Request
+    from mediator.result import Result
+
+Handler = Callable[[Any, "Request"], "Result"]
+JobRunner = Callable[["RunningJob"], "Result"]
+H = TypeVar("H", bound=Handler)
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    run: Handler
+    writes: bool
+    """Only a manager may write."""
+
+
+STATEMENTS: dict[tuple[type, str | None], Statement] = {}
+"""By the type of its tree and, for a write that names one, its relation."""
+RELATIONS: dict[str, "Relation"] = {}
+JOBS: dict[str, JobRunner] = {}
+ON_COMMIT: list[Callable[["Change"], None]] = []
+"""Called inside the transaction of each change to documents."""
+FILES_IN_USE: list[Callable[[], Iterable[str]]] = []
+"""Each gives the store keys that an app still needs, so that the sweep spares them."""
+CLASSIFIERS: list[Callable[["Library"], str | None]] = []
+"""Each gives the key of an up-to-date classifier, if it has one."""
+
+
+def statement(kind: type, relation: str | None = None, writes: bool = True) -> Callable[[H], H]:
+    def register(handler: H) -> H:
+        STATEMENTS[kind, relation] = Statement(handler, writes)
+        return handler
+
+    return register
+
+
+def job(kind: str) -> Callable[[JobRunner], JobRunner]:
+    def register(runner: JobRunner) -> JobRunner:
+        JOBS[kind] = runner
+        return runner
+
+    return register
+
+
+def current_classifier(library: "Library") -> str | None:
+    return next(filter(None, (source(library) for source in CLASSIFIERS)), None)

@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class StatementsConfig(AppConfig):
+    name = "mediator.statements"
+
+    def ready(self) -> None:
+        from mediator.statements import classes, documents, index, listings, queries  # noqa: F401

@@ -1,0 +1,129 @@
+"""INSERT, UPDATE and DELETE. The last two find their rows, and compute their values, with a SELECT."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from collector.extraction import Extraction
+from collector.language import detect
+from collector.packs import Head, PackWriter, Slot, read_heads
+from collector.values import BadValueError
+from collector.work import classifier_at, guess
+from dlsql_grammar import tree
+from dlsql_grammar.errors import DLSQLError, did_you_mean
+from mediator.catalog.arrivals import new_record, with_class
+from mediator.catalog.change import changing
+from mediator.catalog.records import records_with
+from mediator.catalog.values import CLASS, TEXT, checked, with_values, writable_columns
+from mediator.library import Library
+from mediator.planner.expressions import Binder
+from mediator.planner.select import Selection
+from mediator.registry import current_classifier, statement
+from mediator.request import Request
+from mediator.result import Result, counted
+from query_processor.document import Element, Kind
+from query_processor.schema import LANGUAGE, Field, Schema, Value
+
+Values = dict[str, Value]
+
+
+@statement(tree.Insert, "documents")
+def insert(node: tree.Insert, request: Request) -> Result:
+    library, binder = request.library, Binder({}, request.parameters)
+    columns = _targets(node.columns, library.layout().schema)
+    rows = [_values(columns, [binder.value(cell) for cell in row], row) for row in node.rows]
+    classifier = None if all(row.get(CLASS) for row in rows) else current_classifier(library)
+    stored = _stored(library, [_with_language(row) for row in rows], classifier)
+    with changing(library) as change:
+        for slot, head in stored:
+            change.put(new_record(change, slot, head))
+    first, last = min(change.after), max(change.after)
+    ids = f"id {first}" if first == last else f"ids {first} to {last}"
+    return Result.of_write(len(rows), f"inserted {counted(len(rows), 'document')}, {ids}", *change.classes.notes)
+
+
+def update(node: tree.Update, request: Request) -> Result:
+    library, expressions = request.library, [assignment.value for assignment in node.assignments]
+    with changing(library) as change:
+        columns = _targets([assignment.column for assignment in node.assignments], change.schema)
+        found = {row[0]: _values(columns, row[1:], expressions) for row in chosen_rows(node, request, expressions)}
+        texts = {identity: {TEXT: values[TEXT]} for identity, values in found.items() if TEXT in values}
+        new_texts = dict(zip(texts, _stored(library, list(texts.values())), strict=True))
+        edited = [column.id or column.name for column in columns]
+        for before in records_with("id", found):
+            values = found[before.id]
+            record = with_values(before, values, change.schema)
+            if CLASS in values:
+                record = with_class(record, change, values[CLASS])
+            if before.id in new_texts:
+                slot, head = new_texts[before.id]
+                record = replace(record, slot=slot, size=head.size)
+            change.put(replace(record, edited=tuple(dict.fromkeys([*before.edited, *edited]))), before)
+    return Result.of_write(len(found), f"updated {counted(len(found), 'document')}", *change.classes.notes)
+
+
+def delete(node: tree.Delete, request: Request) -> Result:
+    with changing(request.library) as change:
+        for record in records_with("id", (identity for (identity,) in chosen_rows(node, request))):
+            change.remove(record)
+    return Result.of_write(len(change.before), f"deleted {counted(len(change.before), 'document')}")
+
+
+statement(tree.Update, "documents")(update)
+statement(tree.Delete, "documents")(delete)
+
+
+def chosen_rows(
+    node: tree.Update | tree.Delete, request: Request, also: Sequence[tree.Expression] = ()
+) -> Sequence[tuple[Any, ...]]:
+    identity = tree.Column("id")
+    items = tuple(tree.Item(expression) for expression in (identity, *also))
+    select = tree.Select(items, node.relation, node.classes, node.where, order_by=(tree.Order(identity),))
+    return Selection(request).result(select).rows
+
+
+def chosen_ids(relation: str, where: tree.Expression | None, request: Request) -> list[int]:
+    return [identity for (identity,) in chosen_rows(tree.Delete(relation, where=where), request)]
+
+
+def _targets(columns: Sequence[tree.Column], schema: Schema) -> list[Field]:
+    writable = writable_columns(schema)
+    for column in columns:
+        if column.name not in writable:
+            if column.name == "id" or column.name in schema.by_name:
+                advice = "Use identifier for a key of your own." if column.name == "id" else None
+                raise DLSQLError(f"{column.name} is set by the library", column.position, advice)
+            advice = did_you_mean(column.name, writable) or f"These can be set: {', '.join(writable)}."
+            raise DLSQLError(f"unknown column '{column.name}'", column.position, advice)
+    return [writable[column.name] for column in columns]
+
+
+def _values(columns: list[Field], given: Sequence[object], written: Sequence[tree.Expression]) -> Values:
+    values = {}
+    for column, value, node in zip(columns, given, written, strict=True):
+        try:
+            values[column.name] = checked(column, value)
+        except BadValueError as error:
+            raise DLSQLError(str(error), node.position) from None
+    return values
+
+
+def _with_language(row: Values) -> Values:
+    if row.get(LANGUAGE.name):
+        return row
+    found = detect(" ".join(str(row.get(name) or "") for name in ("title", "abstract", TEXT)))
+    return row | {LANGUAGE.name: found[0]} if found else row
+
+
+def _stored(library: Library, rows: list[Values], classifier: str | None = None) -> list[tuple[Slot, Head]]:
+    """An extraction in the store for each row, as if a collector had read it from a file of records."""
+    packs = PackWriter(library.store)
+    for row in rows:
+        elements = (Element(Kind.SECTION, None, str(row[TEXT])),) if row.get(TEXT) else ()
+        extraction = Extraction({name: value for name, value in row.items() if name != TEXT}, elements)
+        wants_class = classifier is not None and not row.get(CLASS)
+        packs.add(
+            extraction, guess=guess(classifier_at(library.store, classifier), extraction) if wants_class else None
+        )
+    return [each for pack in packs.flush() for each in read_heads(library.store, pack)]

@@ -1,0 +1,18 @@
+"""SELECT and EXPLAIN."""
+
+from dlsql_grammar import tree
+from mediator.planner.explain import explain
+from mediator.planner.select import Selection
+from mediator.registry import statement
+from mediator.request import Request
+from mediator.result import Result
+
+
+@statement(tree.Select, writes=False)
+def select(node: tree.Select, request: Request) -> Result:
+    return Selection(request).result(node, request.library.config.row_limit if request.who.is_remote else None)
+
+
+@statement(tree.Explain, writes=False)
+def explain_select(node: tree.Explain, request: Request) -> Result:
+    return explain(node, Selection(request))

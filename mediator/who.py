@@ -1,0 +1,29 @@
+"""On whose behalf a statement runs."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from django.contrib.auth.models import AnonymousUser, User
+
+
+@dataclass(frozen=True, slots=True)
+class Who:
+    name: str | None = None
+    """None for a visitor who is not signed in."""
+    is_manager: bool = False
+    groups: tuple[str, ...] = ()
+    is_remote: bool = False
+    """Over HTTP, results are capped, jobs are left to the server, and LOAD reads only from the import folders."""
+
+    @classmethod
+    def of(cls, user: "User | AnonymousUser", is_remote: bool) -> "Who":
+        if not (user.is_authenticated and user.is_active):
+            return cls(is_remote=is_remote)
+        groups = tuple(sorted(user.groups.values_list("name", flat=True)))
+        return cls(user.get_username(), user.is_superuser, groups, is_remote)
+
+
+ANONYMOUS = Who()
+MANAGER = Who("manager", is_manager=True)
+"""Whoever can run the command line on the library's home."""
