@@ -8,6 +8,7 @@ from itertools import takewhile
 from collector.extractor import labels
 from collector.extractor.findings import DECLARED, GUESSED, LABELLED, LIKELY, Finding
 from collector.extractor.hyphens import Unwrapper
+from collector.extractor.names import is_byline
 from collector.extractor.numbering import number_of, unnumbered
 from collector.extractor.passages import Passage, ends_sentence, folded, running_text, same_size
 from collector.pages import Font, Role
@@ -170,30 +171,30 @@ def _carries_on(last: Passage, passage: Passage, adjacent: bool, structured: boo
 
 
 def _unlabelled(opening: Sequence[Passage], after: Passage, body: Font, unwrap: Unwrapper) -> Finding[str] | None:
-    if not after.is_placed:
+    """The first paragraph under the byline, if its type or what follows it sets it off from the text."""
+    below = (passage for passage in opening if after.gap_to(passage) < float("inf"))
+    before_the_text = takewhile(lambda passage: not _opens_the_text(passage, body), below)
+    first = next((p for p in before_the_text if _reads_like_an_abstract(p) and p.font.size > 0.75 * body.size), None)
+    if first is None:
         return None
-    below = [
-        p for p in opening if p.page == after.page and p.box.top > after.box.top and p.box.shared_width(after.box) > 0
-    ]
-    for passage in sorted(below, key=lambda passage: passage.box.top):
-        if labels.OPENING.match(unnumbered(passage.text)) or (
-            passage.font.size > 1.15 * body.size and len(passage.text) < 40
-        ):
-            return None
-        words = passage.text.split()
-        is_text = (
-            len(words) > 18
-            and (len(words) > 40 or ends_sentence(passage.text))
-            and sum(word.islower() for word in words) > 0.6 * len(words)
-        )
-        if is_text and not labels.SMALL_PRINT.search(passage.text[:100]) and passage.font.size > 0.75 * body.size:
-            position = opening.index(passage)
-            extent = _extent(opening[position:])
-            closed = _is_closed(extent[-1], opening)
-            if closed or passage.font != body:
-                return _finding(extent, LIKELY if closed else GUESSED, unwrap)
-            return None
-    return None
+    extent = _extent(opening[opening.index(first) :])
+    if _is_closed(extent[-1], opening):
+        return _finding(extent, LIKELY, unwrap)
+    return _finding(extent, GUESSED, unwrap) if first.font != body else None
+
+
+def _opens_the_text(passage: Passage, body: Font) -> bool:
+    is_heading = passage.font.size > 1.15 * body.size and len(passage.text) < 40 and "@" not in passage.text
+    return bool(labels.OPENING.match(unnumbered(passage.text)) or (is_heading and not is_byline(passage.text)))
+
+
+def _reads_like_an_abstract(passage: Passage) -> bool:
+    words = passage.text.split()
+    if labels.ABSTRACT_PART.match(passage.text):
+        return len(words) > 10
+    is_long = len(words) > 40 or (len(words) > 18 and ends_sentence(passage.text))
+    is_running = sum(word.islower() for word in words) > 0.6 * len(words)
+    return is_long and is_running and not labels.SMALL_PRINT.search(passage.text[:100])
 
 
 def _without_label(text: str) -> str:

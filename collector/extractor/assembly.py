@@ -11,7 +11,7 @@ from collector.extractor.front_matter import FrontMatter
 from collector.extractor.headings import Heading
 from collector.extractor.hyphens import Unwrapper
 from collector.extractor.passages import Passage, running_text
-from collector.extractor.reference_list import are_references, split_references
+from collector.extractor.reference_list import are_references, is_reference, split_references
 from collector.pages import Role
 from query_processor.document import Element, Kind
 
@@ -56,7 +56,7 @@ def assemble(
         if part.kind is Kind.REFERENCES:
             entries, strays = split_references(part.passages, unwrap)
             if part.level == 1 or are_references(entries):
-                references += parse_references(entry for entry in entries if len(entry) > 15)
+                references += parse_references(filter(is_reference, entries))
                 part.text = "\n\n".join([*entries, *(stray.text for stray in strays)])
             else:
                 part.kind = Kind.SECTION
@@ -92,8 +92,8 @@ def _parts(passages: Sequence[Passage], structure: Structure) -> list[_Part]:
             if not headings:
                 parts[0].kind, length = Kind.FRONT if parts[0] is current else Kind.SECTION, _PART_LENGTH
         elif passage not in claimed:
-            is_reference = passage.role is Role.REFERENCE or passage is structure.first_reference
-            if is_reference and current.kind is not Kind.REFERENCES:
+            opens_list = passage.role is Role.REFERENCE or passage is structure.first_reference
+            if opens_list and current.kind is not Kind.REFERENCES:
                 current = _Part(Kind.REFERENCES)
                 parts.append(current)
             elif not headings and length >= _PART_LENGTH and current.kind is not Kind.REFERENCES:

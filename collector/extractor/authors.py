@@ -9,7 +9,7 @@ from collector.extractor import labels
 from collector.extractor.findings import DECLARED, GUESSED, LIKELY, Finding
 from collector.extractor.names import is_name, pieces_of, written
 from collector.extractor.passages import Passage, ends_sentence, folded
-from collector.pages import Font, Run
+from collector.pages import Font, Role, Run
 
 _NOT_AUTHORS = re.compile(
     r"supervis|advis[oe]r|committee|edit(?:ed|ors?)\b|reviewe|examiner|approved|betreuer", re.IGNORECASE
@@ -35,15 +35,23 @@ def find_authors(
     page: Sequence[Passage], title: Sequence[Passage], declared: Sequence[str]
 ) -> Finding[tuple[str, ...]] | None:
     """`declared` are the names that the file's metadata gives."""
-    found = _byline(_below(page, title), declared) or _byline(_above(page, title), declared)
-    found = found or _byline(_beside(page, title), declared)
-    printed = folded(" ".join(passage.text for passage in page[:_MAX_PASSAGES]))
+    bylines = (_byline(zone(page, title), declared) for zone in (_below, _above, _beside))
+    found = next(filter(None, bylines), None)
+    if found and found.confidence == GUESSED and not _expects_a_byline(page):
+        found = None
+    printed = folded(" ".join(passage.text for passage in page[:_MAX_PASSAGES])) if declared else ""
     borne_out = tuple(name for name in declared if is_name(name) and folded(name) in printed)
     if found and borne_out and {*map(folded, borne_out)} <= {*map(folded, found.value)}:
         return Finding(found.value, DECLARED, found.passages)
     if borne_out and (not found or len(borne_out) >= len(found.value)):
         return Finding(borne_out, LIKELY)
     return found
+
+
+def _expects_a_byline(page: Sequence[Passage]) -> bool:
+    """Two capitalised words are as likely a heading as a name, except on a title page or above an abstract."""
+    is_title_page = page[0].is_placed and sum(len(passage.text) for passage in page) < 700
+    return is_title_page or any(labels.ABSTRACT.match(passage.text) for passage in page)
 
 
 def _below(page: Sequence[Passage], title: Sequence[Passage]) -> list[Passage]:
@@ -61,7 +69,7 @@ def _below(page: Sequence[Passage], title: Sequence[Passage]) -> list[Passage]:
     zone: list[Passage] = []
     for passage in following[:_MAX_PASSAGES]:
         opens_text = labels.ABSTRACT.match(passage.text) or labels.OPENING.match(passage.text.lstrip("1I. "))
-        if opens_text or _is_paragraph(passage) or (passage.role and not passage.is_placed and zone):
+        if opens_text or _is_paragraph(passage) or passage.role is Role.HEADING:
             break
         zone.append(passage)
     return zone
@@ -72,14 +80,15 @@ def _above(page: Sequence[Passage], title: Sequence[Passage]) -> list[Passage]:
 
 
 def _beside(page: Sequence[Passage], title: Sequence[Passage]) -> list[Passage]:
-    return [
-        p for first in title[:1] for p in page if p.box.right < first.box.left and -20 < p.box.top - first.box.top < 400
-    ]
+    """A side bar to the left of the title."""
+    level = [p for first in title[:1] for p in page if p.box.right < first.box.left and p.box.top < first.box.top + 400]
+    return level[:_MAX_PASSAGES]
 
 
 def _is_paragraph(passage: Passage) -> bool:
     words = passage.text.split()
-    return len(words) > 40 and sum(word.islower() for word in words) > 0.6 * len(words)
+    is_unspaced = len(passage.text) > 100 and len(passage.text) > 25 * len(words)
+    return is_unspaced or (len(words) > 40 and sum(word.islower() for word in words) > 0.6 * len(words))
 
 
 def _rows(zone: Sequence[Passage]) -> Iterator[_Row]:
@@ -90,7 +99,7 @@ def _rows(zone: Sequence[Passage]) -> Iterator[_Row]:
         for position, line in enumerate(passage.lines):
             lettered = (run.font for run in line.runs if not run.raised and any(map(str.isalpha, run.text)))
             font = next(lettered, line.font)
-            text = "".join("," if _is_mark(run, font) else run.text for run in line.runs)
+            text = "".join(" , " if _is_mark(run, font) else run.text for run in line.runs)
             yield _Row(passage, text, font, position == 0)
 
 
@@ -121,7 +130,8 @@ def _byline(zone: Sequence[Passage], declared: Sequence[str]) -> Finding[tuple[s
         if row in peers and (opens or runs_on):
             lines.append(row)
     names = tuple(dict.fromkeys(written(name) for name in _names(lines)))
-    confidence = LIKELY if surest.font.name or _evidence(surest, known) else GUESSED
+    has_address = any(row.is_address or "@" in row.text for row in rows)
+    confidence = LIKELY if has_address or _evidence(surest, known) else GUESSED
     return Finding(names, confidence, tuple(dict.fromkeys(row.passage for row in lines))) if names else None
 
 
@@ -156,7 +166,7 @@ def _holds_names(row: _Row) -> bool:
 def _evidence(row: _Row, known: set[str]) -> int:
     """What tells a byline from a subtitle in capitalised words."""
     pieces = pieces_of(row.text)
-    has_marks = row.text.rstrip().endswith(",") or len(pieces) > 1 or re.search(r"\b[A-Z]\. |^[Bb]y ", row.text)
+    has_marks = row.text.rstrip().endswith(",") or len(pieces) > 1 or re.search(r"\b[A-Z]\.? |\b[Bb]y ", row.text)
     return 2 * any(folded(piece) in known for piece in pieces) + bool(has_marks and row.is_first and not row.is_address)
 
 
@@ -166,7 +176,7 @@ def _names(lines: list[_Row]) -> Iterator[str]:
     is_open = False
     for row in lines:
         new = pieces_of(row.text)
-        if new and new[0].isupper():  # names in capitals may have their addresses on the same line
+        if new and new[0].isupper() and (row.is_address or not all(map(is_name, new))):  # NAME, Firm, Country
             new = list(takewhile(str.isupper, new))
         if row.is_address:
             new = list(takewhile(is_name, new))

@@ -75,9 +75,8 @@ def _is_list_item(passage: Passage, around: Sequence[Passage], body: Font) -> bo
 
 
 def _is_text(passage: Passage, body: Font) -> bool:
-    return is_prose(passage, body) or (
-        passage.font == body and len(passage.text) > 25 and "\t" not in passage.block.text[6:]
-    )
+    is_sentence = passage.font == body and len(passage.text) > 25 and "\t" not in passage.block.text[6:]
+    return is_sentence or is_prose(passage, body)
 
 
 def _style(font: Font, text: str, own_line: bool = True) -> Style:
@@ -115,7 +114,7 @@ def _run_in(passage: Passage, body: Font, unwrap: Unwrapper) -> Candidate | None
     if not passage.lines or not same_size(passage.lines[-1].font, body):
         return None
     opening = passage.lines[0].runs[0]
-    if opening.font == body and _WORD.search(opening.text):
+    if not _stands_out(opening.font, body) and _WORD.search(opening.text):
         return None
     lead = list(_leading_runs(passage, body))
     printed = "".join(run.text for run in lead)
@@ -136,16 +135,13 @@ def _run_in(passage: Passage, body: Font, unwrap: Unwrapper) -> Candidate | None
 
 
 def _leading_runs(passage: Passage, body: Font) -> Iterator[Run]:
-    """The runs before the body's font takes over. Inside a heading it may serve for a number or a word or two."""
+    """The runs before the body's font takes over. Inside a heading it may serve for the number or a word or two."""
     runs = [run for line in passage.lines[:4] for run in (*line.runs, Run("\n", line.runs[-1].font))]
-    for position, run in enumerate(runs):
-        if not _stands_out(run.font, body) and run.text.strip():
-            resumes = any(
-                later.font == runs[0].font for later in runs[position + 1 : position + 2] if later.text != "\n"
-            )
-            closed = position and runs[position - 1].text.rstrip().endswith((".", ":")) and position > 0
-            is_number = position == 0 and not _WORD.search(run.text)
-            if not is_number and (position == 0 or closed or not resumes or len(run.text) > 25):
+    yield runs[0]
+    for before, run, after in zip(runs, runs[1:], [*runs[2:], runs[-1]], strict=False):
+        if run.text.strip() and not _stands_out(run.font, body):
+            is_inside = after.font == runs[0].font and after.text != "\n" and len(run.text) <= 25
+            if not is_inside or before.text.rstrip().endswith((".", ":")):
                 return
         yield run
 
@@ -155,9 +151,8 @@ def _are_one(first: Candidate, second: Candidate, body: Font) -> bool:
     above, below = first.passages[-1], second.passages[0]
     if below.index != above.index + 1 or above.page != below.page or first.rest or second.number:
         return False
-    if (first.number and not first.words) or (
-        first.text.isdecimal() and first.style.size >= max(second.style.size, 1.2 * body.size)
-    ):
+    is_large_numeral = first.text.isdecimal() and first.style.size >= max(second.style.size, 1.2 * body.size)
+    if is_large_numeral or (first.number and not first.words):
         return second.stands_out or not above.is_placed
     same_type = first.style == second.style and first.stands_out and not first.is_well_known
     wrapped = first.style.size > 1.25 * body.size or above.box.width > 0.9 * below.box.width > 10 * body.size

@@ -25,17 +25,23 @@ _FORMS = {
     "Doe, J. A.": rf"(?P<family>{_FAMILY}),? (?P<given>{_INITIALS}){_TRAILING_PARTICLE}{_SUFFIX}",
     "J. A. Doe": rf"(?P<given>{_DOTTED}|{_BARE}) ?(?P<family>{_FAMILY}){_SUFFIX}{_NAME_END}",
     "Jane Doe": rf"(?P<given>{_GIVEN}) (?!{_BARE})(?P<family>{_FAMILY}){_SUFFIX}{_NAME_END}",
-    "Doe, Jane": rf"(?P<family>{_FAMILY}), (?P<given>{_GIVEN})(?:(?<=\.)|{_NAME_END})",
+    "Doe, Jane": rf"(?P<family>{_FAMILY}), (?P<given>{_DOTTED}|(?={_WORD}){_GIVEN})(?:(?<=\.)|{_NAME_END})",
 }
-_AND = r"(?:[,;]? (?:and|&|und|et|y|e|…|\. \. \.) |[,;] ?)"
+_JOURNAL = r"J\. \p{Lu}\p{Ll}+\. (?:\d|\p{Lu}\p{Ll}{1,7}\. )"
+_AND = rf"(?:[,;]? (?:and|&|und|et|y|e|…|\. \. \.) |[,;] ?(?! ?{_JOURNAL}))"
 _OTHERS = r"(?:[,;]? (?:et\.? al\b\.?|and others))?(?:,? \(?[Ee]d(?:itor)?s?\b\.?\)?)?"
 
 
-def _name_list(first: str, others: str) -> regex.Pattern[str]:
-    return regex.compile(rf"{_FORMS[first]}(?:{_AND}{_FORMS[others]})*+{_OTHERS}")
+def _name_list(first: str, others: str, before: str = "", after: str = "") -> regex.Pattern[str]:
+    return regex.compile(rf"{before}{_FORMS[first]}(?:{_AND}{_FORMS[others]})*+{_OTHERS}{after}")
 
 
-_NAME_LISTS = (*(_name_list(form, form) for form in _FORMS), _name_list("Doe, Jane", "Jane Doe"))
+_NAME_LISTS = (
+    *(_name_list(form, form, before=rf"(?={_WORD})" if form == "Jane Doe" else "") for form in _FORMS),
+    _name_list("Doe, Jane", "Jane Doe"),
+    # After names with initials, a comma and two capitalised words are a title, unless the list clearly ends there.
+    _name_list("Jane Doe", "Jane Doe", before=rf"(?={_DOTTED})", after=r"(?=[.:]| \()"),
+)
 _YEAR = r"(?P<year>1[5-9]\d\d|20\d\d)[a-z]?"
 _DATED = regex.compile(
     rf"[\s.,:;]*+(?:\((?:{_YEAR}|n\.d\.|in press)[^()]{{0,25}}\)|{_YEAR}(?=[.,:;]| \p{{Lu}}))[\s.,:;]*"
@@ -55,7 +61,7 @@ _TITLE_END = regex.compile(
 )
 _SOURCE_AFTER_COMMA = regex.compile(r", (?=(?:in )?\p{Lu}[^,]*(?:$|,? \(?\d|, (?:vol|pp|no)\b))")
 _BODY_AS_AUTHOR = regex.compile(r"[^.:]{2,120}?(?<!\b\p{Lu})[.:] (?=.{12})")
-_MORE_NAMES = regex.compile(r"[,;] [^.:]*?(?:\b\p{Lu}{1,3}|et al|Group|Consortium)[.:] ")
+_MORE_NAMES = regex.compile(r"[,;] [^.:]*?(?:\p{L} \p{Lu}{1,3}|et al|Group|Consortium)[.:] ")
 _WORDS = regex.compile(r"\W?\p{L}.{15}")
 _PLAIN_WORD = regex.compile(r"(?<![\w-])\p{Ll}{4,}\b")
 _GROUP = regex.compile(
@@ -73,7 +79,8 @@ _EDITION = regex.compile(
     r"|, (?:Springer|Wiley|Elsevier|[\p{L} ]+ (?:Press|Publish|Verlag))"
 )
 _NO_TITLE = regex.compile(
-    r"https?:|Retrieved|arXiv|In |(?:\p{Lu}\p{L}{0,7}\. ){2}|(?:\p{Lu}\p{L}*\.? ){1,4}\d+ ?(?:[,:] ?\d|\(\d)"
+    r"https?:|Retrieved|arXiv|In |(?:\p{Lu}\p{L}{0,8}\. ){2}"
+    r"|(?:\p{Lu}\p{L}{0,4}\. |\p{Lu}\p{L}* ){1,4}\d+ ?(?:[,:] ?\d|\(\d)"
 )
 """Some styles go from the authors straight to the source."""
 _LONGEST = 3000

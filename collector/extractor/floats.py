@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from statistics import median
 
@@ -126,10 +126,10 @@ class _PageFloats:
         return inside, Box.around([self.area, caption.box, *(passage.box for passage in inside)])
 
     def _table(self, caption: Box) -> tuple[list[Passage], Box | None]:
-        options = [self._cells(caption, downwards=True), self._cells(caption, downwards=False)]
+        options = [self._cells(caption, downwards) for downwards in (True, False)]
         tabular = [cells for cells in options if len(cells) > 5 or any("\t" in cell.block.text for cell in cells)]
         if not tabular:
-            return [], self._figure(caption, prefer_below=True)[1]
+            return [], self._figure(caption, either_side=True)[1]
         cells = min(tabular, key=lambda cells: _distance(caption, cells[0].box))
         cells.sort(key=lambda cell: (round(cell.box.top), cell.box.left))
         around = Box.around(cell.box for cell in cells)
@@ -141,7 +141,12 @@ class _PageFloats:
             ahead = sorted((p for p in self.passages if p.box.top > caption.bottom - 2), key=lambda p: p.box.top)
         else:
             ahead = sorted((p for p in self.passages if p.box.bottom < caption.top + 2), key=lambda p: -p.box.bottom)
-        extent = self._column_of(caption)
+        column = self._column_of(caption)
+        # A table may be wider than its caption's column, which shows only at its first full row.
+        width = Box.around([column, *(cell.box for cell in self._run_of(ahead, column))])
+        return self._run_of(ahead, replace(column, left=width.left, right=width.right))
+
+    def _run_of(self, ahead: list[Passage], extent: Box) -> list[Passage]:
         cells: list[Passage] = []
         for passage in ahead:
             if passage.box.shared_width(extent) <= 0:
@@ -163,14 +168,14 @@ class _PageFloats:
             is_prose(below, self.body) and passage.gap_to(below) < 1.6 + 2.5 * n for n, below in enumerate(following)
         )
 
-    def _figure(self, caption: Box, prefer_below: bool = False) -> tuple[list[Passage], Box | None]:
+    def _figure(self, caption: Box, either_side: bool = False) -> tuple[list[Passage], Box | None]:
         column = self._column_of(caption)
         walls = [p.box for p in self.passages if p.box.shared_width(column) > 5 and self._is_wall(p, column)]
         top = max((box.bottom for box in walls if box.bottom < caption.top + 2), default=self.area.top - 8)
         bottom = min((box.top for box in walls if box.top > caption.bottom - 2), default=self.area.bottom + 8)
         above = Box(column.left - 6, top + 2, column.right + 6, caption.top - 2)
         below = Box(column.left - 6, caption.bottom + 2, column.right + 6, bottom - 2)
-        rooms = (below, above) if prefer_below else (above, below)
+        rooms = (below, above) if either_side and below.height > above.height else (above, below)
         region = next((room for room in rooms if room.height > _SMALLEST_FIGURE), None)
         if region is None:
             return [], None

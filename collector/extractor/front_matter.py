@@ -5,11 +5,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby, islice, takewhile
 
-from collector.extractor import imprint, labels
+from collector.extractor import labels
 from collector.extractor.abstract import find_abstract
 from collector.extractor.authors import find_authors
 from collector.extractor.findings import DECLARED, Finding
 from collector.extractor.hyphens import Unwrapper
+from collector.extractor.imprint import imprint_fields
 from collector.extractor.keywords import find_keywords
 from collector.extractor.names import names_in
 from collector.extractor.numbering import unnumbered
@@ -27,7 +28,9 @@ _COVER_SHEET = re.compile(
     re.IGNORECASE,
 )
 _OPENING_PAGES, _OPENING_PAGES_OF_A_BOOK = 3, 14
-_OPENING_PASSAGES = 60
+_SPARSE_PAGE = 1000
+"""In characters: a first page with fewer is a title page."""
+_OPENING_PASSAGES = 100
 """How far the front matter is looked for in a format without pages."""
 
 
@@ -63,31 +66,31 @@ def read_front_matter(
     opening = [passage for page in pages for passage in page if passage not in furniture and passage not in head]
     summary = find_abstract(opening, head, body, _text(embedded, "abstract"), unwrap)
     abstract = summary.text if summary else None
+    keywords = find_keywords(opening, abstract.passages if abstract else (), _texts(embedded, "keywords"), unwrap)
 
     # A book keeps its imprint on the back of the title page, and a repository on its cover sheet.
-    is_sparse = sum(len(passage.text) for passage in title_page) < 1000
+    is_sparse = sum(len(passage.text) for passage in title_page) < _SPARSE_PAGE
     imprint_pages = [*(pages[:4] if is_sparse else pages[:1]), *covers]
-    own = {*(title.passages if title else ()), *(abstract.passages if abstract else ())}
-    small_print = [text for page in imprint_pages for text in _small_print(page, own, body)] + running_heads
+    own = {passage for finding in (title, abstract) if finding for passage in finding.passages}
+    small_print = [text for page in imprint_pages for text in _small_print(page, own, body)]
     found: dict[str, Finding[Value] | None] = {
         "title": title,
         "authors": authors,
         "abstract": abstract,
-        "keywords": find_keywords(opening, abstract.passages if abstract else (), _texts(embedded, "keywords"), unwrap),
-        "doi": imprint.find_doi(small_print, _text(embedded, "doi")),
-        "date": imprint.find_date(small_print),
-        "publisher": imprint.find_publisher(small_print),
-        "venue": imprint.find_venue([*running_heads, *small_print]),
+        "keywords": keywords,
+        **imprint_fields(small_print, running_heads, _text(embedded, "doi")),
         **thesis_fields([passage for page in imprint_pages for passage in page]),
     }
     fields = {name: finding for name, finding in found.items() if finding}
-    fields |= _trusted(embedded, fields) if reading.trusted else _borne_out(embedded, small_print)
-    if is_sparse and len(reading.pages) > _OPENING_PAGES:
-        head += title_page
-    elif abstract and head:
-        head += (passage for passage in abstract.passages[:1] if passage.page == head[0].page)
-    end = max((passage.index + 1 for passage in head), default=0)
+    fields |= _trusted(embedded, fields) if reading.trusted else _borne_out(embedded, small_print + running_heads)
+    end = _end(head + title_page if is_sparse and len(reading.pages) > _OPENING_PAGES else head, abstract)
     return FrontMatter(fields | _year(fields), abstract, summary.label if summary else None, end)
+
+
+def _end(head: list[Passage], abstract: Finding[str] | None) -> int:
+    """After the head, and after the start of an abstract that is on the same page."""
+    abstract_start = [p for p in abstract.passages[:1] if p.page == head[0].page] if abstract and head else []
+    return max((passage.index + 1 for passage in head + abstract_start), default=0)
 
 
 def _opening_pages(passages: Sequence[Passage], page_count: int) -> list[list[Passage]]:

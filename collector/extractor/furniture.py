@@ -71,7 +71,7 @@ def _repeated(marginal: list[Passage], page_count: int, body: Font) -> Iterator[
     for key, group in groups.items():
         for position, passage in enumerate(group):
             twins = [other for other in group[max(position - 4, 0) : position + 5] if _are_twins(passage, other)]
-            is_heading = passage.font.size > 1.15 * body.size and len(group) < page_count / 3
+            is_heading = passage.font.size > 1.15 * body.size and len(group) < page_count / 2
             if len(twins) >= (1 if len(key) > 12 or page_count < 5 else 2) and not is_heading:
                 found.append(passage)
     yield from found

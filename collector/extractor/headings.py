@@ -43,8 +43,8 @@ def find_headings(
         if candidate.passages[0].index >= start or (candidate.is_well_known and not candidate.rest)
     ]
     bookmarked = _bookmarked(candidates, outline)
-    counted = _counted(candidates)
-    chosen = _outside_back_matter(_chosen(candidates, body, bookmarked, counted), counted | bookmarked.keys())
+    vouched_for = _counted(candidates) | bookmarked.keys()
+    chosen = _outside_back_matter(_chosen(candidates, body, vouched_for, has_outline=len(bookmarked) >= 5), vouched_for)
     depths = _depths(chosen, bookmarked)
     return _nested([Heading(c.passages, c.text, depths[c], c.rest) for c in chosen])
 
@@ -103,75 +103,67 @@ def _may_count(candidate: Candidate, plain: bool) -> bool:
     return plain and len(candidate.text) < 80 and not candidate.text.endswith((".", ":"))
 
 
-def _chosen(
-    candidates: list[Candidate], body: Font, bookmarked: dict[Candidate, int], counted: set[Candidate]
-) -> list[Candidate]:
-    sure = {c for c in counted | bookmarked.keys() if c.style.size >= 0.82 * body.size}
-    sure |= {c for c in candidates if _is_sure_by_name(c, body)}
+def _chosen(candidates: list[Candidate], body: Font, vouched_for: set[Candidate], has_outline: bool) -> list[Candidate]:
+    sure = {c for c in candidates if _is_sure_by_name(c, body) or (c in vouched_for and not _is_small(c.style, body))}
+    leading = _leading_to_text(candidates, sure)
     by_style: dict[Style, list[Candidate]] = defaultdict(list)
     for candidate in candidates:
-        if candidate.stands_out:
+        if candidate.stands_out and not _is_small(candidate.style, body):
             by_style[candidate.style].append(candidate)
-    # A heading may lead straight into another, so go backwards.
-    leading = set(sure)
+    chosen = set(sure)
+    for style, members in by_style.items():
+        proven = [member for member in members if member in sure]
+        behaving = [member for member in members if member in leading]
+        is_large = style.own_line and style.size > 1.1 * body.size
+        if len(proven) >= len(members) / 4:
+            chosen.update(members if is_large else _like_the_proven(behaving, proven))
+        elif (style.own_line or not has_outline) and _is_heading_style(style, members, behaving, is_large):
+            chosen.update(behaving)
+    return [candidate for candidate in candidates if candidate in chosen]
+
+
+def _is_small(style: Style, body: Font) -> bool:
+    return style.size < 0.85 * body.size
+
+
+def _leading_to_text(candidates: list[Candidate], sure: set[Candidate]) -> set[Candidate]:
+    """Those that running text follows, at once or after further headings."""
+    leading: set[Candidate] = set()
     openings: set[int] = set()
     for candidate in reversed(candidates):
         if candidate.leads_text or candidate in sure or candidate.passages[-1].index + 1 in openings:
             leading.add(candidate)
             if candidate.stands_out or candidate in sure:
                 openings.add(candidate.passages[0].index)
-    has_outline = len(bookmarked) >= 5
-    chosen = set(sure)
-    for style, members in by_style.items():
-        proven = [member for member in members if member in sure]
-        if style.size < 0.85 * body.size:
-            continue
-        if len(proven) >= max(len(members) / 4, 1):
-            all_numbered = (
-                len(proven) > 2
-                and all(member.number or member.is_well_known for member in proven)
-                and any(m.number for m in proven)
-            )
-            emphatic = style.own_line and style.size > 1.1 * body.size
-            chosen.update(
-                m
-                for m in members
-                if (m in leading or emphatic)
-                and (m.number or emphatic or not all_numbered or labels.BACK_MATTER.match(m.text))
-            )
-        elif _is_heading_style(style, members, leading, body, has_outline):
-            chosen.update(member for member in members if member in leading)
-    return [candidate for candidate in candidates if candidate in chosen]
+    return leading
+
+
+def _like_the_proven(members: list[Candidate], proven: list[Candidate]) -> list[Candidate]:
+    """Where a style's headings are numbered, a line without a number is mere emphasis, except in the back matter."""
+    numbered = [heading for heading in proven if heading.number]
+    if len(numbered) < 2 or not all(heading.number or heading.is_well_known for heading in proven):
+        return members
+    return [member for member in members if member.number or labels.BACK_MATTER.match(member.text)]
 
 
 def _is_sure_by_name(candidate: Candidate, body: Font) -> bool:
+    style, number = candidate.style, candidate.number
+    if not style.own_line:
+        return False
     if labels.REFERENCES.match(candidate.words):
-        return candidate.style.own_line and (candidate.stands_out or not candidate.text.endswith("."))
-    visible = candidate.stands_out or not body.name
-    named = candidate.is_well_known or bool(candidate.number and candidate.number.is_named and candidate.stands_out)
-    return (
-        named
-        and visible
-        and candidate.style.own_line
-        and candidate.style.size >= 0.85 * body.size
-        and (candidate.leads_text or candidate.style.bold or candidate.style.size > body.size)
-    )
+        return candidate.stands_out or not candidate.text.endswith(".")
+    if candidate.stands_out:
+        named = candidate.is_well_known or (number is not None and number.is_named)
+        return named and not _is_small(style, body) and (candidate.leads_text or style.bold or style.size > body.size)
+    return candidate.is_well_known and candidate.leads_text and not body.name
 
 
-def _is_heading_style(
-    style: Style, members: list[Candidate], leading: set[Candidate], body: Font, has_outline: bool
-) -> bool:
-    """For a style of which no member is proven: whether its members behave like headings."""
-    good = [
-        member
-        for member in members
-        if member in leading and not (style.own_line and ends_sentence(member.text) and not style.bold)
-    ]
+def _is_heading_style(style: Style, members: list[Candidate], behaving: list[Candidate], is_large: bool) -> bool:
+    """For a style with few proven members: whether most lead to text, are no sentences and differ from each other."""
+    good = [member for member in behaving if style.bold or not ends_sentence(member.text)]
     if len(good) < 0.6 * len(members) or len({member.text for member in good}) < len(good) / 2:
         return False
-    if not style.own_line:
-        return not has_outline and len(good) >= 3
-    return len(good) >= 2 or style.bold or style.size > 1.1 * body.size
+    return len(good) >= (3 if not style.own_line else 1 if style.bold or is_large else 2)
 
 
 def _outside_back_matter(chosen: list[Candidate], proven: set[Candidate]) -> list[Candidate]:
@@ -200,10 +192,11 @@ def _depths(chosen: list[Candidate], bookmarked: dict[Candidate, int]) -> dict[C
     of_style: dict[Style, int] = {}
     for style in sorted(votes, reverse=True):
         of_style[style] = votes[style].most_common(1)[0][0] if votes[style] else max(of_style.values(), default=0) + 1
-    top = max(min(of_style.values(), default=1), 1)
-    outermost = [c for c in chosen if labels.REFERENCES.match(c.text) and c.style.size <= chosen[0].style.size]
-    is_one_list = len(outermost) == 1
-    return {c: top if is_one_list and c in outermost else stated.get(c, of_style[c.style]) for c in chosen}
+    depths = {candidate: stated.get(candidate, of_style[candidate.style]) for candidate in chosen}
+    lists = [candidate for candidate in chosen if labels.REFERENCES.match(candidate.text)]
+    if len(lists) == 1:  # the whole document's, however modestly it is headed
+        depths[lists[0]] = min(depths.values())
+    return depths
 
 
 def _numbered_depth(candidate: Candidate, among_roman: bool) -> int | None:

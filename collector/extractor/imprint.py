@@ -48,6 +48,18 @@ _VENUES = (
 )
 
 
+def imprint_fields(
+    small_print: list[str], running_heads: list[str], declared_doi: str
+) -> dict[str, Finding[str] | None]:
+    texts = small_print + running_heads
+    return {
+        "doi": _doi(texts, declared_doi),
+        "date": _date(texts),
+        "publisher": _first_match(_PUBLISHERS, texts),
+        "venue": _venue(running_heads + small_print),
+    }
+
+
 def dois_in(text: str) -> list[str]:
     """Also those that the end of a line has broken."""
     return [_trimmed("".join(match[0].split())) for match in _DOI.finditer(text)]
@@ -61,7 +73,7 @@ def _trimmed(doi: str) -> str:
     return doi
 
 
-def find_doi(small_print: Sequence[str], declared: str) -> Finding[str] | None:
+def _doi(small_print: Sequence[str], declared: str) -> Finding[str] | None:
     """The DOI that is printed most often. One that is part of a sentence or a citation counts for less."""
     votes: Counter[str] = Counter()
     for text in small_print:
@@ -76,7 +88,7 @@ def find_doi(small_print: Sequence[str], declared: str) -> Finding[str] | None:
     return Finding(doi, LABELLED if count > 1 else LIKELY if len(votes) == 1 else GUESSED)
 
 
-def find_date(small_print: Sequence[str]) -> Finding[str] | None:
+def _date(small_print: Sequence[str]) -> Finding[str] | None:
     """The year that the citation line, the date of publication and the copyright agree on, with its day if printed."""
     votes: Counter[str] = Counter()
     days: list[str] = []
@@ -115,11 +127,7 @@ def _iso(printed: str) -> str | None:
     return None
 
 
-def find_publisher(small_print: Sequence[str]) -> Finding[str] | None:
-    return _first_match(_PUBLISHERS, small_print)
-
-
-def find_venue(small_print: Sequence[str]) -> Finding[str] | None:
+def _venue(small_print: Sequence[str]) -> Finding[str] | None:
     """From a line that also has a year or a DOI, as the line has that cites the document itself."""
     dated = (text for text in small_print if re.search(_YEAR, text) or "10." in text or len(text) < 70)
     return _first_match(_VENUES, [_DATE.sub(_year_alone, text) for text in dated if not _NO_VENUE.match(text)])

@@ -10,7 +10,7 @@ def _spaced(words: str) -> str:
 
 def _label(words: str) -> re.Pattern[str]:
     """Matches such a word at the start of a text, with the punctuation after it."""
-    return re.compile(rf"[\[【]?(?:{words})(?:[\]】]|(?![^\W\d]))[\s.:：—–|-]*", re.IGNORECASE)
+    return re.compile(rf"[\[【]?(?:{words})(?:[\]】]|(?!\w))[\s.:：—–|-]*", re.IGNORECASE)
 
 
 def _heading(words: str) -> re.Pattern[str]:
@@ -76,7 +76,7 @@ CAPTION = re.compile(
 STATEMENT = re.compile(
     r"(?:theorem|lemma|proposition|corollary|definition|proof|remark|claim|assumption|conjecture|fact|observation"
     r"|algorithm|listing|input|output|require|ensure|note|source)s?\b(?! (?:and|for|on|in|[a-z]{4,}))"
-    r"|(?:example|exercise|problem|step|case|box|property|question|condition) \d",
+    r"|(?:ex[ae]mple|exercise|problem|step|case|box|property|question|condition) \d",
     re.IGNORECASE,
 )
 """What is set like a heading, but opens no section."""

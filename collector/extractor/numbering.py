@@ -11,7 +11,7 @@ _DIVISION = re.compile(
     r"(?:(?P<part>part|book|teil|partie|parte)|(?P<appendix>appendix|anhang|annexe?|anexo)"
     r"|chapter|kapitel|chapitre|cap[ií]tulo|capitolo|hoofdstuk|глава)"
     rf"\s+(?P<count>\d{{1,3}}|(?-i:[IVXL]+|[A-Z])|{'|'.join(_SPELLED)})\b(?!\.\d)[\s.:—–-]*"
-    rf"|第\s*(?P<chinese>[\d{_CHINESE}]{{1,3}})\s*章\s*",
+    rf"|第\s*(?P<chinese>[\d{_CHINESE}]{{1,3}})\s*[章节節]\s*",
     re.IGNORECASE,
 )
 _DECIMAL = re.compile(

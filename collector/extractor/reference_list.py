@@ -14,7 +14,7 @@ from collector.pages import Role
 MARKER = re.compile(
     r"\[(\d{1,4})\]\.?\s*|\((\d{1,3})\)\s+|(\d{1,3})(?:[.)]\s*(?=\D|\d\w* )|\s+(?=[^\W\d])|(?=[A-Z][a-z.]))"
 )
-_YEAR_OR_ADDRESS = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|https?:")
+_YEAR_OR_ADDRESS = re.compile(r"(?<!\d)(?:1[5-9]|20)\d\d(?!\d)|https?:|n\.d\.|in press|forthcoming", re.IGNORECASE)
 KEY = re.compile(r"\[[^\W\d][^\]]{0,40}\]\s+")
 
 
@@ -55,9 +55,14 @@ def unheaded_list(passages: Sequence[Passage]) -> Passage | None:
     return None
 
 
+def is_reference(entry: str) -> bool:
+    """As opposed to a note or an appendix that follows the list without a heading."""
+    return len(entry) > 15 and bool(_YEAR_OR_ADDRESS.search(entry) or MARKER.match(entry) or KEY.match(entry))
+
+
 def are_references(entries: Sequence[str]) -> bool:
     """Works are cited with a year or an address. A section that merely talks about references has few."""
-    return sum(bool(_YEAR_OR_ADDRESS.search(entry)) for entry in entries) >= len(entries) / 2
+    return sum(bool(_YEAR_OR_ADDRESS.search(entry)) for entry in entries[:10]) >= len(entries[:10]) / 2
 
 
 def _rows(passages: Sequence[Passage]) -> list[_Row]:

@@ -7,7 +7,7 @@ from itertools import takewhile
 from collector.extractor import labels
 from collector.extractor.findings import DECLARED, GUESSED, LABELLED, LIKELY, Finding
 from collector.extractor.hyphens import Unwrapper
-from collector.extractor.names import is_name, pieces_of
+from collector.extractor.names import is_byline
 from collector.extractor.numbering import number_of
 from collector.extractor.passages import Passage, folded, same_size
 from collector.pages import Font, Role
@@ -19,7 +19,8 @@ _RUBRIC = re.compile(
     re.IGNORECASE,
 )
 _MASTHEAD = re.compile(
-    r"\b(?:journal|proceedings|transactions|revista|zeitschrift|vol(?:ume)?\.? ?\d+|issn|doi|arxiv)\b|www\.|https?:|@",
+    r"\b(?:journal(?= of| for|:|$)|proceedings|transactions|revista|zeitschrift|vol(?:ume)?\.? ?\d+|issn|doi|arxiv)\b"
+    r"|www\.|https?:|@",
     re.IGNORECASE,
 )
 _INSTITUTION = re.compile(
@@ -27,6 +28,7 @@ _INSTITUTION = re.compile(
 )
 _NOTE_MARKS = "*∗†‡§⋆☆✩ "
 _LONGEST = 400
+_MAX_RIVALS = 20
 
 
 def find_title(
@@ -38,16 +40,17 @@ def find_title(
             return Finding(passage.text, DECLARED if folded(declared) == folded(passage.text) else LABELLED, (passage,))
     if not any(passage.is_placed for passage in page):
         return _as_declared(page[:12], body, declared) or _first_line(page, body)
-    scored = [(_score(group, page, body, running_heads), group) for group in _groups(page)]
+    largest = sorted(_groups(page), key=lambda group: -group[0].font.size)[:_MAX_RIVALS]
+    scored = [(_score(group, page, body, running_heads), group) for group in largest]
     if not scored:
         return None
     scored.sort(key=lambda item: -item[0])
     score, group = scored[0]
     text = unwrap("\n".join(_without_marks(passage) for passage in group)).strip(_NOTE_MARKS)
     confirmed = _as_declared(page, body, declared)
-    if confirmed and len(folded(confirmed.value)) >= len(folded(text)) * (group[0] in confirmed.passages):
-        rival = next((score for score, other in scored if other[0] in confirmed.passages), 0.0)
-        if rival > 0.6 * score:
+    if confirmed:  # unless it is only the title's first line, or a journal's name in small type
+        is_part = group[0] in confirmed.passages and len(folded(confirmed.value)) < len(folded(text))
+        if not is_part and any(other[0] in confirmed.passages and rival > 0.6 * score for rival, other in scored):
             return confirmed
     clear = group[0].font.size > 1.1 * body.size and all(other < 0.9 * score for other, _ in scored[1:2])
     sure = clear and _has_byline(group, page)
@@ -139,8 +142,7 @@ def _has_byline(group: tuple[Passage, ...], page: Sequence[Passage]) -> bool:
 
 
 def _is_byline(passage: Passage) -> bool:
-    pieces = pieces_of(_without_marks(passage, ",").partition("\n")[0][:_LONGEST])
-    return sum(map(is_name, pieces)) > len(pieces) / 2
+    return is_byline(_without_marks(passage, ",").partition("\n")[0][:_LONGEST])
 
 
 def _without_marks(passage: Passage, mark: str = "") -> str:

@@ -24,7 +24,7 @@ _RIGHT_TO_LEFT = re.compile(r"[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 
 def lines_of(spans: list[Span]) -> list[Line]:
     """The lines of spans that all have one turn, in the order in which they are drawn."""
-    lines = map(_line, _split_at_gutters(list(_rows(_without_line_numbers(spans)))))
+    lines = map(_line, _split_at_gutters(list(_rows(_forwards(_without_line_numbers(spans))))))
     return [line for line in lines if line.text]
 
 
@@ -33,15 +33,26 @@ def _without_line_numbers(spans: list[Span]) -> list[Span]:
     numbers = [span for span in spans if len(span.text) < 6 and span.text.strip().isdecimal()]
     if len(numbers) < 6:
         return spans
-    margin = min((span.left for span in spans if len(span.text) > 20), default=0.0)
+    words = [span for span in spans if len(span.text) > 3 and not span.text.strip().isdecimal()]
+    margin = min((span.left for span in words if len(span.text) > 7), default=0.0)
     numbers = sorted((span for span in numbers if span.right < margin - 4), key=lambda span: span.baseline)
     steps = [int(below.text) - int(above.text) for above, below in pairwise(numbers)]
-    long_lines = len({round(span.baseline) for span in spans if len(span.text) > 20})
+    line_count = len({round(span.baseline) for span in words})
     tiny = all(span.font.size < 6.5 for span in numbers)
-    if steps.count(5) > max(4, 0.7 * len(steps)) or steps.count(1) > (4 if tiny else max(12, 0.7 * long_lines)):
+    if steps.count(5) > max(4, 0.7 * len(steps)) or steps.count(1) > (4 if tiny else max(12, 0.7 * line_count)):
         dropped = set(numbers)
         return [span for span in spans if span not in dropped]
     return spans
+
+
+def _forwards(spans: list[Span]) -> list[Span]:
+    """pdfium may list rotated text from its end."""
+    if spans[0].turn == 0:
+        return spans
+    places = [(round(span.baseline), span.left) for span in spans]
+    if sum(after < before for before, after in pairwise(places)) <= 0.6 * (len(spans) - 1):
+        return spans
+    return sorted(spans, key=lambda span: (round(span.baseline), span.left))
 
 
 def _rows(spans: list[Span]) -> Iterator[list[Span]]:

@@ -1,5 +1,6 @@
 """Grouping lines into paragraphs: first into stacks of evenly spaced lines in one type, which are then cut."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
@@ -9,6 +10,7 @@ from collector.pages import Line
 _SEARCH_DEPTH = 3
 """How many of the latest stacks a line may continue: more than one, for pages drawn across their columns."""
 
+_NUMBERED = re.compile(r"\d\d?(?:\.\d\d?)*(?:\.|(?<=\.\d))\s+[A-Z]")
 _SENTENCE_ENDS = tuple(".!?:。！？”)")
 
 
@@ -67,13 +69,14 @@ def _in_one_type(above: Line, line: Line) -> bool:
 
 
 def _cut(stack: list[Line]) -> Iterator[list[Line]]:
-    """Cut after a line that ends early, and before one that is indented like the start of a paragraph."""
+    """Cut after a line that ends early, and before one that starts as a paragraph does."""
     right = max(line.right for line in stack)
     start = 0
     if not _is_centred(stack):
         for index, (above, line) in enumerate(pairwise(stack), 1):
             below = stack[index + 1] if index + 1 < len(stack) else None
-            if _ends_early(above, line, right) or (index - start > 1 and _is_indented(above, line, below)):
+            indented = index - start > 1 and _is_indented(above, line, below)
+            if indented or _ends_early(above, line, right) or _opens_with_label(stack[start], above, line):
                 yield stack[start:index]
                 start = index
     yield stack[start:]
@@ -90,6 +93,13 @@ def _ends_early(above: Line, line: Line, right: float) -> bool:
         return False
     first_word = min(len(line.text.split(maxsplit=1)[0]), 20) / len(line.text) * (line.right - line.left)
     return right - above.right > first_word + 1.5 * line.font.size
+
+
+def _opens_with_label(first: Line, above: Line, line: Line) -> bool:
+    """A word in bold after a full stop, or a number like the one that the paragraph opened with."""
+    if line.runs[0].font.bold and not above.runs[-1].font.bold and above.text.endswith("."):
+        return line.text[0].isupper() and len(line.runs[0].text) > 5
+    return bool(_NUMBERED.match(line.text) and _NUMBERED.match(first.text))
 
 
 def _is_indented(above: Line, line: Line, below: Line | None) -> bool:

@@ -23,6 +23,9 @@ Indices = NDArray[np.intp]
 Floats = NDArray[np.float64]
 
 _ITALIC_FLAG = 1 << 6
+_SMALLEST_SIZE = 2.5
+_TALL_LETTER = 0.7
+"""In ems: the height of a capital, or of a letter with an ascender or a descender."""
 
 
 def _unchecked(function: Any, result: Any) -> Callable[..., Any]:
@@ -79,11 +82,21 @@ class Characters:
         area = np.abs(a * d - b * c)
         sizes = np.abs(self._each(_size_at, indices, np.float64)) * area / np.maximum(np.hypot(a, b), 1e-9)
         sheared = np.abs(a * c + b * d) > 0.1 * area
-        addresses = map(_font_of, map(ctypes.c_void_p, objects.tolist()))
-        keys = list(zip(addresses, np.clip(sizes.round(1), 1, 9999).tolist(), sheared.tolist(), strict=True))
+        addresses = np.fromiter(map(_font_of, map(ctypes.c_void_p, objects.tolist())), np.intp, len(objects))
+        if np.median(sizes) < _SMALLEST_SIZE:
+            for address in np.unique(addresses[sizes < _SMALLEST_SIZE]):
+                sizes[addresses == address] = self._measured_size(indices[addresses == address])
+        keys = list(zip(addresses.tolist(), np.clip(sizes.round(1), 1, 9999).tolist(), sheared.tolist(), strict=True))
         positions: dict[Font, int] = {}
         position_of = {key: positions.setdefault(_font(*key), len(positions)) for key in dict.fromkeys(keys)}
         return list(positions), np.array([position_of[key] for key in keys])
+
+    def _measured_size(self, starts: Indices) -> float:
+        """A bitmap font, as dvips embeds them, states the size of its pixels. Its tall letters tell its own."""
+        sample = np.minimum(starts[:50, None] + np.arange(8), self._count - 1)
+        sample = sample[self.objects(sample.ravel()).reshape(sample.shape) == self.objects(starts[:50])[:, None]]
+        _, tops, _, bottoms = self.boxes(sample).T
+        return round(float(np.percentile(tops - bottoms, 80)) / _TALL_LETTER)
 
     def _each(self, function: Callable[..., Any], indices: Indices, dtype: type[Any]) -> NDArray[Any]:
         return np.fromiter(map(function, repeat(self._page), indices.tolist()), dtype, len(indices))

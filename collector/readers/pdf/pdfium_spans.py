@@ -49,6 +49,7 @@ def read_sheet(page: pypdfium2.PdfPage) -> Sheet:
 
 def _spans(characters: Characters, page: pypdfium2.PdfPage) -> list[Span]:
     codes = characters.codes()
+    _name_ligatures(codes)
     _attach_accents(characters, codes)
     pieces = _pieces(characters, codes)
     if not len(pieces.first):
@@ -60,6 +61,14 @@ def _spans(characters: Characters, page: pypdfium2.PdfPage) -> list[Span]:
     fonts, font = characters.fonts(pieces.first[is_new], pieces.objects[is_new], matrices)
     places = _places(page, matrices[owner], characters.boxes(pieces.first), characters.boxes(pieces.last))
     return _joined(codes, pieces, places, fonts, font[owner])
+
+
+def _name_ligatures(codes: Codes) -> None:
+    """TeX's older fonts keep ff, fi, fl, ffi and ffl at control codes, and do not say so."""
+    lower = np.pad((codes >= ord("a")) & (codes <= ord("z")), 2)
+    in_a_word = (lower[3:-1] & (lower[4:] | lower[1:-3])) | (lower[:-4] & lower[1:-3] & (codes != ord("\r")))
+    for first in (0x0B, 0x1B):
+        codes[in_a_word & (codes >= first) & (codes < first + 5)] += ord("ﬀ") - first
 
 
 def _attach_accents(characters: Characters, codes: Codes) -> None:

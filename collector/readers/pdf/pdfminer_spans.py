@@ -36,7 +36,7 @@ def read_sheets(path: Path, only: Container[int] | None = None) -> Iterator[tupl
                 interpreter.process_page(page)
                 layout = device.get_result()
                 spans = [_span(character, layout.height) for character in _characters(layout)]
-                yield index, Sheet(layout.width, layout.height, _in_logical_order(spans))
+                yield index, Sheet(layout.width, layout.height, _joined(_in_logical_order(spans)))
 
 
 def _characters(item: LTItem) -> Iterator[LTChar]:
@@ -56,6 +56,19 @@ def _span(character: LTChar, page_height: float) -> Span:
     origin = turned(Box(x, page_height - y, x, page_height - y), -turn)
     font = font_named(str(character.fontname), max(round(box.height, 1), 1.0))
     return Span(character.get_text(), font, box.left, box.right, origin.top, turn)
+
+
+def _joined(characters: list[Span]) -> list[Span]:
+    """Characters that touch, in one font on one baseline, make one span."""
+    spans: list[Span] = []
+    for character in characters:
+        last = spans[-1] if spans else None
+        alike = last and (last.font, last.turn) == (character.font, character.turn)
+        if last and alike and abs(last.baseline - character.baseline) + abs(last.right - character.left) < 1:
+            spans[-1] = last._replace(text=last.text + character.text, right=character.right)
+        else:
+            spans.append(character)
+    return spans
 
 
 def _in_logical_order(spans: list[Span]) -> list[Span]:
