@@ -16,6 +16,7 @@ _NOT_AUTHORS = re.compile(
 )
 _OPEN_END = re.compile(r"(?:[,;&·•]|\band)\s*$")
 _MAX_PASSAGES = 60
+_LONGEST_BYLINE = 20_000
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -88,7 +89,9 @@ def _beside(page: Sequence[Passage], title: Sequence[Passage]) -> list[Passage]:
 def _is_paragraph(passage: Passage) -> bool:
     words = passage.text.split()
     is_unspaced = len(passage.text) > 100 and len(passage.text) > 25 * len(words)
-    return is_unspaced or (len(words) > 40 and sum(word.islower() for word in words) > 0.6 * len(words))
+    if is_unspaced or len(passage.text) > _LONGEST_BYLINE:
+        return True
+    return len(words) > 40 and sum(word.islower() for word in words) > 0.6 * len(words)
 
 
 def _rows(zone: Sequence[Passage]) -> Iterator[_Row]:
@@ -99,19 +102,15 @@ def _rows(zone: Sequence[Passage]) -> Iterator[_Row]:
         for position, line in enumerate(passage.lines):
             lettered = (run.font for run in line.runs if not run.raised and any(map(str.isalpha, run.text)))
             font = next(lettered, line.font)
-            text = "".join(" , " if _is_mark(run, font) else run.text for run in line.runs)
+            marks = [run for run in line.runs if run.raised or ("@" not in line.text and _is_icon(run, font))]
+            text = "".join(" , " if run in marks else run.text for run in line.runs)
             yield _Row(passage, text, font, position == 0)
 
 
-def _is_mark(run: Run, font: Font) -> bool:
-    """A note's mark, or an icon that is drawn with a letter or two of another font."""
-    is_icon = (
-        run.text.strip().isalpha()
-        and len(run.text) < 4
-        and run.font.name != font.name
-        and run.font.size < 0.8 * font.size
-    )
-    return run.raised or is_icon
+def _is_icon(run: Run, font: Font) -> bool:
+    """An envelope or an identifier's logo, drawn with a letter or two of another font."""
+    letters = run.text.strip()
+    return letters.isalpha() and len(letters) < 3 and run.font.name != font.name and run.font.size < 0.8 * font.size
 
 
 def _byline(zone: Sequence[Passage], declared: Sequence[str]) -> Finding[tuple[str, ...]] | None:

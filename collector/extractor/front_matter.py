@@ -28,7 +28,7 @@ _COVER_SHEET = re.compile(
     re.IGNORECASE,
 )
 _OPENING_PAGES, _OPENING_PAGES_OF_A_BOOK = 3, 14
-_SPARSE_PAGE = 1000
+_SPARSE_PAGE = 1300
 """In characters: a first page with fewer is a title page."""
 _OPENING_PASSAGES = 100
 """How far the front matter is looked for in a format without pages."""
@@ -79,7 +79,7 @@ def read_front_matter(
         "abstract": abstract,
         "keywords": keywords,
         **imprint_fields(small_print, running_heads, _text(embedded, "doi")),
-        **thesis_fields([passage for page in imprint_pages for passage in page]),
+        **thesis_fields([passage for page in imprint_pages for passage in page if is_sparse]),
     }
     fields = {name: finding for name, finding in found.items() if finding}
     fields |= _trusted(embedded, fields) if reading.trusted else _borne_out(embedded, small_print + running_heads)

@@ -64,7 +64,7 @@ def _opens_another_list(last: Passage, passage: Passage) -> bool:
 
 
 def _split(text: str, unwrap: Unwrapper) -> tuple[str, ...]:
-    text = re.sub(r" ([-.])\n", r" \1 ", _CLASSIFICATION.split(text)[0])
+    text = re.sub(r" ([-.])\n", r" \1 ", _CLASSIFICATION.split(text[: _MAX_KEYWORDS * _LONGEST_KEYWORD])[0])
     separator = next(filter(lambda pattern: re.search(pattern, text), _SEPARATORS), None)
     parts = re.split(separator, text) if separator else _ONE_A_LINE.findall(text)
     keywords = (unwrap(part).strip(" .。:;,").removeprefix("and ") for part in parts)

@@ -48,9 +48,8 @@ def thesis_fields(title_pages: Sequence[Passage]) -> dict[str, Finding[Value]]:
     fields: dict[str, Finding[Value]] = {"degree": Finding(_in_title_case(degree), LABELLED)}
     if advisors := tuple(dict.fromkeys(_advisors(rows))):
         fields["advisor"] = Finding(advisors, LIKELY)
-    if institutions := [
-        match[0] for row in rows if (match := _INSTITUTION.search(row)) and len(match[0]) > 11 - 8 * (not row.isascii())
-    ]:
+    mentions = (match[0] for match in map(_INSTITUTION.search, rows) if match)
+    if institutions := [name for name in mentions if " " in name or name.endswith("大学")]:
         fields["institution"] = Finding(_in_title_case(institutions[0]), LIKELY)
     return fields
 
