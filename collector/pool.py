@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from collector.extraction import Notice
 from collector.tasks import Described, DescribeFile, Failed, Limits, Outcome, Read, ReadFiles, Task
 
-_REPLIES = msgspec.json.Decoder(Outcome | int)
+_REPLIES: msgspec.json.Decoder[Outcome | int] = msgspec.json.Decoder(Outcome | int)
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS"), "1")
 
 

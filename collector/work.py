@@ -60,7 +60,7 @@ def classifier_at(store: Store, key: str) -> "Classifier":
 
 def guess(classifier: "Classifier", document: "Extraction | Sample") -> tuple[int, float] | None:
     verdict = classifier.classify(document.fields, document.elements or ())
-    return verdict and (verdict.label, round(verdict.confidence, 4))
+    return (verdict.label, round(verdict.confidence, 4)) if verdict else None
 
 
 def _found_in(

@@ -17,18 +17,17 @@ from dlsql_grammar.parser import parameter_count, parse
 from mediator.errors import ForbiddenError, UnavailableError
 from mediator.library import current_library
 from mediator.registry import STATEMENTS, Statement
-from mediator.request import Observer, Request
+from mediator.request import SILENCE, Observer, Request
 from mediator.result import Result, counted
 from mediator.who import Who
 from query_processor.schema import Scalar, Value
 from query_processor.storage.store import StoreError
 
 _LONGEST_KEPT_TEXT = 2_000
-_SILENCE = Observer()
 
 
 def execute(
-    statement: tree.Statement | str, who: Who, parameters: Sequence[object] = (), observer: Observer = _SILENCE
+    statement: tree.Statement | str, who: Who, parameters: Sequence[object] = (), observer: Observer = SILENCE
 ) -> Result:
     """Run one statement. Whatever stops it is raised as a DLSQLError."""
     started = time.perf_counter()

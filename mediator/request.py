@@ -20,9 +20,12 @@ class Observer:
         pass
 
 
+SILENCE = Observer()
+
+
 @dataclass(frozen=True, slots=True)
 class Request:
     library: Library
     who: Who
     parameters: tuple[Value | bool, ...] = ()
-    observer: Observer = Observer()
+    observer: Observer = SILENCE

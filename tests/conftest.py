@@ -44,3 +44,16 @@ def library(make_library):
 def cli(tmp_path):
     """The `dlserver` command, on a home of its own."""
     return CommandLine(tmp_path / "home")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that lacks a server or a program")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    """Only the documents in ../shared may be missing in CI: they are no part of the project."""
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips") and "shared" not in report.longrepr[-1]:
+        report.outcome, report.longrepr = "failed", f"{report.longrepr[-1]}, and --no-skips allows no skip"
+    return report

@@ -35,6 +35,8 @@ class Class(models.Model):
 
 
 class Segment(models.Model):
+    id: int
+    in_class_id: int
     key = models.CharField(max_length=80, unique=True)
     in_class = models.ForeignKey(Class, models.PROTECT, related_name="+")
     language = models.CharField(max_length=8)

@@ -10,6 +10,7 @@ class Classifier(models.Model):
 class Lesson(models.Model):
     """A sample that came or went, and that the stored classifier has yet to learn of."""
 
+    id: int
     generation = models.BigIntegerField()
     """The last one that was without this change."""
     added = models.BooleanField()

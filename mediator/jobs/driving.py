@@ -12,7 +12,7 @@ from django.db import Error, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from mediator.jobs.models import Job
+from mediator.jobs.models import Failure, Job
 from mediator.jobs.running import RunningJob, encoded
 from mediator.library import Library
 from mediator.registry import JOBS
@@ -50,7 +50,7 @@ def claim(jobs: QuerySet[Job]) -> Job | None:
 def drive(row: Job, library: Library, observer: Observer) -> Result:
     """Run a claimed job to its end, and then those that it queued if the observer waits for them."""
     job = RunningJob(row, library, observer)
-    row.failures.all().delete()
+    Failure.objects.filter(job=row).delete()
     try:
         with _renewing_lease(row):
             result = JOBS[row.kind](job)

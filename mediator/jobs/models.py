@@ -9,6 +9,7 @@ class Job(models.Model):
         FAILED = "failed"
         CANCELLED = "cancelled"
 
+    id: int
     kind = models.CharField(max_length=40)
     arguments = models.TextField()
     """JSON, which its kind defines."""

@@ -12,7 +12,7 @@ from query_processor.schema import Type
 
 
 def timestamp(moment: datetime | None) -> str | None:
-    return moment and f"{moment:%Y-%m-%dT%H:%M:%SZ}"
+    return f"{moment:%Y-%m-%dT%H:%M:%SZ}" if moment else None
 
 
 @listing(
@@ -31,9 +31,10 @@ def timestamp(moment: datetime | None) -> str | None:
     },
 )
 def jobs(_: Request) -> Iterator[ListedRow]:
-    for job in Job.objects.annotate(refused=Count("failures")).defer("arguments").order_by("id"):
+    refused = dict(Failure.objects.values_list("job").annotate(Count("id")))
+    for job in Job.objects.defer("arguments").order_by("id"):
         times = {"created": timestamp(job.created), "finished": timestamp(job.finished)}
-        yield vars(job) | times | {"failures": job.refused}
+        yield vars(job) | times | {"failures": refused.get(job.id, 0)}
 
 
 @listing("failures", {"job": Type.INTEGER, "name": Type.TEXT, "line": Type.INTEGER, "cause": Type.TEXT})

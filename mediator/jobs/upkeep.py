@@ -13,7 +13,7 @@ from mediator.catalog.models import State, current_manifest
 from mediator.catalog.sweep import GRACE_SECONDS, sweep
 from mediator.jobs.driving import claim, drive, unfinished
 from mediator.library import Library
-from mediator.request import Observer
+from mediator.request import SILENCE
 
 POLL_SECONDS = 0.5
 _REST_AFTER_SECONDS = 30
@@ -40,7 +40,7 @@ def keep_up(library: Library, stop: threading.Event) -> None:
     while not stop.wait(pause):
         try:
             if row := claim(unfinished()):
-                drive(row, library, Observer())
+                drive(row, library, SILENCE)
             if row or tidied != (now := (current_manifest(), time.time() // GRACE_SECONDS)):
                 tidy(library)
                 tidied, last_work = None if row else now, time.monotonic()

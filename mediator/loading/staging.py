@@ -44,16 +44,20 @@ class Staging:
                         self.passed_over += 1
 
     def _stage(self, source: Source) -> Staged | None:
-        if source.refusal:
-            return self._job.refuse(source.shown, source.refusal)
-        try:
-            path = self._class_of(source)
-            with source.path.open("rb") as file:
-                checksum, size = hashlib.file_digest(file, "sha256").hexdigest(), file.tell()
-        except BadValueError as error:
-            return self._job.refuse(source.shown, str(error))
-        except OSError as error:
-            return self._job.refuse(source.shown, refusal_for(error))
+        cause = source.refusal
+        if cause is None:
+            try:
+                path = self._class_of(source)
+                with source.path.open("rb") as file:
+                    checksum, size = hashlib.file_digest(file, "sha256").hexdigest(), file.tell()
+            except (BadValueError, OSError) as error:
+                cause = refusal_for(error) if isinstance(error, OSError) else str(error)
+            else:
+                return self._copied(source, checksum, size, path)
+        self._job.refuse(source.shown, cause)
+        return None
+
+    def _copied(self, source: Source, checksum: str, size: int, path: str | None) -> Staged | None:
         if size and (checksum in self._seen or Document.objects.filter(checksum=checksum, ordinal=0).exists()):
             self.known += 1
             return None

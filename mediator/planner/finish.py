@@ -18,7 +18,9 @@ def finish(query: Query, rows: list[Row], columns: Sequence[Key], counted: bool 
         if query.having is not None:
             rows = list(filter(evaluator(query.having, columns), rows))
     width = len(query.outputs)
-    wide = _computed([each.expression for each in (*query.outputs, *query.order)], rows, columns)
+    wide = _computed(
+        [each.expression for each in query.outputs] + [each.expression for each in query.order], rows, columns
+    )
     order = [Sort(width + index, each.descending, each.nulls_first) for index, each in enumerate(query.order)]
     final = [row[:width] for row in sort_rows(wide, order)]
     if query.distinct:

@@ -68,7 +68,7 @@ def bind_select(select: tree.Select, request: Request, layout: Layout, subselect
     )
     binder = GroupBinder(rows, keys, dict(items)) if is_grouped else rows
     outputs = tuple(binder.bind(expression) for _, expression in items)
-    having = select.having and binder.truth(select.having)
+    having = binder.truth(select.having) if select.having else None
     orderings = [Ordering(binder.bind(key).expression, each.descending, bool(each.nulls_first)) for key, each in order]
     if is_grouped:
         orderings += [Ordering(binder.bind(key).expression) for key in keys]

@@ -15,7 +15,7 @@ from query_processor.query.subquery import Answer, SubQuery
 @dataclass(frozen=True, slots=True)
 class Gathered:
     rows: list[Row]
-    """With the plan's columns and then its late ones. Those of an ordered plan are final; counted ones end in a count."""
+    """The plan's columns, then its late ones or the count. The rows of an ordered plan are final."""
     answers: list[Answer]
     """For each of the plan's nodes."""
 

@@ -72,7 +72,7 @@ class View:
         return self._columns[key]
 
     def _classes(self) -> Coded:
-        return Coded.of(each and each.in_class.path for each in self.placed).take(owners(self.shelf.sizes))
+        return Coded.of(each.in_class.path if each else None for each in self.placed).take(owners(self.shelf.sizes))
 
     def _attribute(self, name: str) -> Coded:
         values: list[Value] = [ATTRIBUTES[name]]
