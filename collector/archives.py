@@ -78,14 +78,19 @@ class _Unpacking:
             for member in self._entries(path, name, folder):
                 if member.path is None or not is_archive(member.path):
                     yield member
-                    continue
-                if depth < MAX_DEPTH:
-                    yield from self.members(member.path, member.name, f"{member.name}/", depth + 1)
                 else:
-                    yield Member(member.name, refusal=f"archives are unpacked only {MAX_DEPTH} deep; load it by itself")
-                member.path.unlink()
+                    yield from self._inner_members(member.path, member.name, depth + 1)
         except _ERRORS:
             yield Member(name, refusal=_DAMAGED)
+
+    def _inner_members(self, path: Path, name: str, depth: int) -> Iterator[Member]:
+        try:
+            if depth > MAX_DEPTH:
+                yield Member(name, refusal=f"archives are unpacked only {MAX_DEPTH} deep; load it by itself")
+            else:
+                yield from self.members(path, name, f"{name}/", depth)
+        finally:
+            path.unlink()
 
     def _entries(self, path: Path, name: str, folder: str) -> Iterator[Member]:
         with open_unpacked(path) as stream:

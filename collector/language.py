@@ -42,6 +42,8 @@ _FEWEST_LETTERS = 8
 _BEYOND_LATIN = re.compile("[\u0370-\u1dff\u1f00-\u1fff\u3040-\ud7ff]")
 _LETTERS_WITHOUT_STOP_LIST = re.compile("[ăąāćčďđēėęěīįķļľłńņňřśșțţťūůųźżơưĉĝŝŭðþ·]")
 """Of Polish, Czech, Romanian and others, whose short words would pass for those of a language that has a list."""
+_CATALAN_LETTERS = re.compile("[àèòç]")
+_FEWEST_WORDS = 8
 _PUNCTUATION = ".,;:!?()\"'«»“”„’¿¡"
 
 _ENGLISH_TOO = {
@@ -139,7 +141,9 @@ def _by_stop_words(sample: str) -> tuple[str, float] | None:
         return ("en", _confidence(english)) if english >= 2 else None
     (language, best), (_, second), *_ = [*Counter(x for word in found for x in languages[word]).most_common(2), ("", 0)]
     occurrences = sum(language in languages[word] for word in words if word in found)
-    if best < 4 + 3 * english or best <= 1.25 * second or occurrences < 0.17 * len(words):
+    if best < 4 + 3 * english or best < max(second + 2, 1.25 * second) or occurrences < 0.17 * len(words):
+        return None
+    if len(words) < _FEWEST_WORDS or (language == "es" and _CATALAN_LETTERS.search(sample)):
         return None
     return language, _confidence(best - second + 1)
 

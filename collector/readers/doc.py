@@ -19,7 +19,7 @@ from collector.readers.word_binary import Stretch, WordFile
 from query_processor.schema import Value
 
 _DAMAGED = "the file is damaged: it is not a whole Word document"
-_BODY_STORIES, _NOTE_STORIES = (0, 6), (1, 5)
+_BODY_STORIES, _NOTE_STORIES = (0, 6), (1, 4, 5)
 _MARK = re.compile("([\r\x07\x0c\x13\x14\x15])")
 _CELL_END, _FIELD_START, _FIELD_RESULT, _FIELD_END = "\x07", "\x13", "\x14", "\x15"
 _UNBREAKABLE_HYPHEN = "\x1e"

@@ -35,7 +35,7 @@ def read(path: Path, options: ReadOptions) -> Reading:
 
         body = _Body(optional("word/styles.xml"))
         blocks = body.blocks(parse(parts.read(_main_part(optional("_rels/.rels")))))
-        for notes in ("word/footnotes.xml", "word/endnotes.xml"):
+        for notes in ("word/footnotes.xml", "word/endnotes.xml", "word/comments.xml"):
             blocks += as_notes(body.blocks(optional(notes)))
         return unpaged(blocks, _properties(optional("docProps/core.xml")))
 

@@ -26,8 +26,8 @@ _COMMON_LEGACY = (
     "cp1250 cp1251 cp1252 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874 iso8859-2 iso8859-5 iso8859-7 iso8859-15 "
     "koi8-r koi8-u cp866 cp850 mac-roman cp932 euc_jis_2004 gb18030 big5hkscs cp949"
 )
-_SURE = 0.2
-"""The detector's confidence below which a few stray bytes are taken for Windows-1252, by far the likeliest."""
+_FEWEST_TELLING_BYTES = 5
+"""Fewer bytes beyond ASCII are taken for Windows-1252, by far the likeliest."""
 _CONTROLS = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
 _JAPANESE_ESCAPE = re.compile(rb"\x1b\$[@B]")
 _DECLARATION = re.compile(rb"""<(?:\?xml|meta)\s[^<>]*?(?:encoding|charset)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
@@ -121,12 +121,13 @@ def _telling_lines(data: bytes) -> bytes:
 def _legacy_encoding(data: bytes, declared: str | None) -> str:
     if declared and (encoding := _fitting(declared, data)):
         return encoding
+    sample = _telling_lines(data)
+    if sum(byte > 0x7F for byte in sample) < _FEWEST_TELLING_BYTES:
+        return "cp1252"
     import chardet
 
-    guess = chardet.detect(
-        _telling_lines(data), include_encodings=_COMMON_LEGACY.split(), prefer_superset=True, compat_names=False
-    )
-    return (guess["encoding"] if guess["confidence"] >= _SURE else None) or "cp1252"
+    guess = chardet.detect(sample, include_encodings=_COMMON_LEGACY.split(), prefer_superset=True, compat_names=False)
+    return guess["encoding"] or "cp1252"
 
 
 def _fitting(declared: str, data: bytes) -> str | None:

@@ -67,7 +67,8 @@ _JSON = re.compile(r'\s*(?:\[\s*)?\{\s*(?:"|\})')
 _JSON_LINE = re.compile(r'^\{\s*".*\}\s*$', re.MULTILINE)
 _JSON_NAME = re.compile(r"\.(?:jsonl?|ndjson)(?:\.(?:gz|bz2|xz))?$")
 _MARKDOWN_HEADING = re.compile(r"(?:\A|\n\n)#{1,6} \S.*\n\n")
-_MARKDOWN_SIGN = re.compile(r"\n\n#{2,6} \S|^```|\]\(\S+\)|\A---\n\w+:", re.MULTILINE)
+_MARKDOWN_SIGN = re.compile(r"\n\n#{2,6} \S|^```|\]\(\S+\)", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"---\n\w+:.*?\n---\n", re.DOTALL)
 
 
 def reader_for(format: Format) -> Reader:
@@ -154,6 +155,6 @@ def _markup_format(text: str, name: str) -> Format | None:
 def _text_format(text: str, name: str) -> Format:
     if _JSON_NAME.search(name) or 2 * len(_JSON_LINE.findall(text)) > text.strip().count("\n") > 0:
         return Format.RECORDS
-    if _MARKDOWN_HEADING.search(text) and _MARKDOWN_SIGN.search(text):
+    if _FRONT_MATTER.match(text) or (_MARKDOWN_HEADING.search(text) and _MARKDOWN_SIGN.search(text)):
         return Format.MARKDOWN
     return Format.TEXT

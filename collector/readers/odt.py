@@ -15,7 +15,7 @@ from collector.readers.options import ReadOptions
 from collector.readers.safe_xml import Node, attribute, parse, texts_of
 from collector.readers.zipped import Parts
 
-_UNREAD = frozenset({"tracked-changes", "annotation", "note-citation", "ruby-text", "binary-data", "object", "desc"})
+_UNREAD = frozenset({"tracked-changes", "note-citation", "ruby-text", "binary-data", "object", "desc"})
 _SPACES = frozenset({"s", "tab", "line-break"})
 _INLINE = frozenset({"span", "a", "ruby", "ruby-base", "meta"})
 _POINTS = re.compile(r"(\d+(?:\.\d+)?)(pt|%)")
@@ -75,7 +75,7 @@ class _Body:
         for node in parent:
             if node.tag in _SPACES:
                 paragraph.add(" ", look)
-            elif node.tag in ("note", "footnote", "endnote"):
+            elif node.tag in ("note", "footnote", "endnote", "annotation"):
                 self.notes += as_notes(self.blocks(node))
             elif node.tag in _INLINE or (len(node) == 0 and node.tag not in _UNREAD):
                 frames += self._gather(node, paragraph, look)

@@ -138,6 +138,7 @@ class _Document:
 
     def _control(self, word: str, number: int | None) -> None:
         group = self._groups[-1]
+        word = _NOTE if word == "annotation" else word
         starred, self._starred = self._starred, word == "*"
         if word in _KEPT_APART and (group.destination != _SKIPPED or word != _NOTE):
             group.destination = word
