@@ -13,7 +13,18 @@ import msgspec
 from msgspec.structs import replace
 
 from collector.extraction import Notice
-from collector.tasks import Described, DescribeFile, Failed, Limits, Outcome, Read, ReadFiles, Task
+from collector.tasks import (
+    Described,
+    DescribeFile,
+    Failed,
+    Limits,
+    Outcome,
+    Read,
+    ReadFiles,
+    Rendered,
+    RenderRegion,
+    Task,
+)
 
 _REPLIES: msgspec.json.Decoder[Outcome | int] = msgspec.json.Decoder(Outcome | int)
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS"), "1")
@@ -98,6 +109,8 @@ class WorkerPool:
                     return self._without(task, death.file, death.cause(task.limits))
                 if isinstance(task, DescribeFile):
                     return Described(({"error": death.cause(task.limits)},))
+                if isinstance(task, RenderRegion):
+                    return Rendered(fault=death.cause(task.limits))
             return Failed(f"a collector's worker process died ({death.how()})")
 
     def rest(self) -> None:

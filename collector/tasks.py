@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from collector.extraction import Notice
 from collector.packs import Slot
+from collector.pages import Box
 from collector.readers.options import ReadOptions
 from query_processor.manifest import SegmentEntry
 from query_processor.schema import Field, Value
@@ -55,6 +56,15 @@ class DescribeFile(Struct, frozen=True, tag=True):
     limits: Limits
 
 
+class RenderRegion(Struct, frozen=True, tag=True):
+    """A picture of a part of a page, from the PDF with this store key."""
+
+    file: str
+    page: int
+    box: Box
+    limits: Limits
+
+
 class BuildSegment(Struct, frozen=True, tag=True):
     documents: tuple[Content, ...]
     fields: tuple[Field, ...]
@@ -88,7 +98,7 @@ class Classify(Struct, frozen=True, tag=True):
     fields: tuple[Field, ...]
 
 
-Task = ReadFiles | DescribeFile | BuildSegment | MergeSegments | Train | Learn | Classify
+Task = ReadFiles | DescribeFile | RenderRegion | BuildSegment | MergeSegments | Train | Learn | Classify
 
 
 class Read(Struct, frozen=True, tag=True):
@@ -99,6 +109,12 @@ class Read(Struct, frozen=True, tag=True):
 
 class Described(Struct, frozen=True, tag=True):
     objects: tuple[dict[str, Any], ...]
+
+
+class Rendered(Struct, frozen=True, tag=True):
+    png: bytes = b""
+    fault: str = ""
+    """What is wrong with the file, if there is no picture."""
 
 
 class Built(Struct, frozen=True, tag=True):
@@ -125,4 +141,4 @@ class Failed(Struct, frozen=True, tag=True):
     cause: str
 
 
-Outcome = Read | Described | Built | Trained | Classified | Failed
+Outcome = Read | Described | Rendered | Built | Trained | Classified | Failed

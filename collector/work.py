@@ -36,6 +36,8 @@ def perform(task: tasks.Task, store: Store, guard: Guard | None = None) -> tasks
                 return _read(task, store, guard)
             case tasks.DescribeFile() if guard:
                 return tasks.Described(tuple(_describe(task, guard)))
+            case tasks.RenderRegion() if guard:
+                return _render(task, store, guard)
             case tasks.BuildSegment() | tasks.MergeSegments():
                 return _build(task, store)
             case tasks.Train() | tasks.Learn():
@@ -107,6 +109,16 @@ def _describe(task: tasks.DescribeFile, guard: Guard) -> Iterator[dict[str, Any]
                 yield {"error" if found.refused else "warning": found.message} | (
                     {"line": found.line} if found.line else {}
                 )
+
+
+def _render(task: tasks.RenderRegion, store: Store, guard: Guard) -> tasks.Rendered:
+    from collector.readers.pdf import render_region
+
+    try:
+        with guard.reading(0, task.limits):
+            return tasks.Rendered(render_region(store.path(task.file), task.page, task.box))
+    except UnreadableFileError as error:
+        return tasks.Rendered(fault=str(error))
 
 
 def _document(store: Store, content: tasks.Content) -> Document:
