@@ -29,6 +29,8 @@ _COMMON_LEGACY = (
 _FEWEST_TELLING_BYTES = 5
 """Fewer bytes beyond ASCII are taken for Windows-1252, by far the likeliest."""
 _CONTROLS = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f]")
+_DEBRIS = re.compile("[\0\x1a]|\x1b\\[[0-9;]*m")
+"""Padding, DOS's mark for the end of a file, and a terminal's colour codes."""
 _JAPANESE_ESCAPE = re.compile(rb"\x1b\$[@B]")
 _DECLARATION = re.compile(rb"""<(?:\?xml|meta)\s[^<>]*?(?:encoding|charset)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _STRAY_BYTES = "dlserver.stray_bytes"
@@ -54,7 +56,7 @@ def whole_file(path: Path) -> bytes:
 def decode(data: bytes, declared: str | None = None) -> str:
     """The text, with `\\n` for line ends. What the bytes show counts for more than what the file `declared`."""
     text = data.decode(_evident_encoding(data) or _legacy_encoding(data, declared), _STRAY_BYTES)
-    return text.replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")  # DOS ends a file with ^Z
+    return _DEBRIS.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def declared_encoding(markup: bytes) -> str | None:
@@ -126,7 +128,7 @@ def _legacy_encoding(data: bytes, declared: str | None) -> str:
         return "cp1252"
     import chardet
 
-    guess = chardet.detect(sample, include_encodings=_COMMON_LEGACY.split(), prefer_superset=True, compat_names=False)
+    guess = chardet.detect(sample, include_encodings=_COMMON_LEGACY.split(), prefer_superset=False, compat_names=False)
     return guess["encoding"] or "cp1252"
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from lxml import etree
 
@@ -28,6 +29,7 @@ _MARKED_ROLES = {  # by `class`, `role` or `epub:type`
     "csl-entry": Role.REFERENCE,
     "doc-biblioentry": Role.REFERENCE,
 }
+_REFERENCE_LIST = re.compile(r"\b(?:references|ref-?list|bibliography)\b", re.IGNORECASE)
 _HIDDEN = re.compile(r"display\s*:\s*none")
 _SELF_CLOSED = re.compile(r"<(?!br|hr)([a-z][\w:]*+)((?:\s[^<>]*)?)/>", re.IGNORECASE)
 _EARLY_END = re.compile(r"</(?:body|html)\s*>", re.IGNORECASE)
@@ -87,7 +89,9 @@ class _Walk:
 
     def enter(self, node: Node) -> None:
         context = self.contexts[-1]
-        if _BREAKING.fullmatch(node.tag):
+        if _BREAKING.fullmatch(node.tag) and context.role is Role.REFERENCE:
+            self._paragraph.add(" ", context.look)  # a reference is one block, however it is laid out
+        elif _BREAKING.fullmatch(node.tag):
             self.end_paragraph()
             context = _in_table(node, _with_role(node, context))
         elif node.tag in ("b", "strong"):
@@ -102,7 +106,9 @@ class _Walk:
         self._paragraph.add(node.text, context.look)
 
     def leave(self, node: Node) -> None:
-        if _BREAKING.fullmatch(node.tag):
+        if _BREAKING.fullmatch(node.tag) and self.contexts[-2].role is Role.REFERENCE:
+            self._paragraph.add(" ", Look())
+        elif _BREAKING.fullmatch(node.tag):
             self.end_paragraph()
         inner, outer = self.contexts.pop(), self.contexts[-1]
         if inner.rows is not None and inner.rows is not outer.rows:
@@ -126,12 +132,18 @@ class _Walk:
 def _with_role(node: Node, context: _Context) -> _Context:
     if node.tag in _HEADINGS:
         return replace(context, role=Role.HEADING, level=_HEADINGS[node.tag])
+    if node.tag == "li" and any(map(_is_reference_list, islice(node.iterancestors(), 3))):
+        return replace(context, role=Role.REFERENCE, level=0)
     marks = f"{node.get('class', '')} {node.get('role', '')} {node.get('epub:type', '')}".lower().split()
     marked = next((_MARKED_ROLES[mark] for mark in marks if mark in _MARKED_ROLES), None)
     if marked and len(node.findall(".//p")) > 8:
         marked = None  # the wrapper of a whole page, named for the view that it shows
     role = _ROLES.get(node.tag, marked)
     return replace(context, role=role, level=0) if role else context
+
+
+def _is_reference_list(node: Node) -> bool:
+    return bool(_REFERENCE_LIST.search(f"{node.get('class', '')} {node.get('id', '')}"))
 
 
 def _in_table(node: Node, context: _Context) -> _Context:

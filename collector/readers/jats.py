@@ -126,6 +126,9 @@ def _mixed(node: Node, depth: int, role: Role | None) -> Iterator[Block]:
 
 def _reference(node: Node) -> str:
     """As it would be printed. A citation that is only tagged parts is given the usual punctuation."""
+    for number in node.iterfind(".//pub-id"):
+        if number.get("pub-id-type") != "doi":
+            number.text = None
     citation = next((found for found in node.iter() if found.tag.endswith("citation")), node)
     punctuated = any(text.strip() for text in [citation.text or "", *(part.tail or "" for part in citation)])
     if punctuated:
@@ -145,7 +148,7 @@ def _reference(node: Node) -> str:
         "source",
         "label",
     )
-    rest = ", ".join(_spaced(part) for part in citation if part.tag not in told)
+    rest = ", ".join(filter(None, (_spaced(part) for part in citation if part.tag not in told)))
     parts = (", ".join(names), text_of(citation.find("year")), *titles, rest)
     return " ".join(part if part.endswith((".", "?", "!")) else f"{part}." for part in parts if part)
 

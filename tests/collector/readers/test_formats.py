@@ -1,11 +1,14 @@
 """One small document, in each format."""
 
+from struct import pack, pack_into
+
 import pytest
 
 from collector.extraction import UnreadableFileError
 from collector.pages import Role
 from collector.readers import zipped as zipped_documents
 from collector.readers.formats import format_of
+from collector.readers.word_binary import WordFile
 from tests.collector.samples import outline, reading_of, saved, zipped
 
 PAGE = "<html><head><title/></head><h1>Tides</h1><h2>Causes</h2><p>The <b>moon</b> pulls, café.</p></html>"
@@ -62,6 +65,7 @@ def test_each_format_is_told_by_content_and_gives_the_same_blocks(tmp_path, form
         ("koi8-r", "Библиотека хранит все книги, которые ей были подарены."),
         ("cp1251", "Библиотека хранит все книги, которые ей были подарены."),
         ("cp1250", "Knihovna uchovává všechny knihy, které jí čtenáři věnovali, a půjčuje je každému."),
+        ("iso8859-2", "Biblioteka przechowuje książki, które podarowali jej czytelnicy, i udostępnia je światu."),
         ("shift_jis", "図書館は寄贈されたすべての本を保管しています。"),
         ("gbk", "图书馆保存所有捐赠的图书，任何人都可以阅读。"),
         ("cp1252", "A paper by Müller"),
@@ -84,6 +88,29 @@ def test_a_publishers_record_is_trusted(tmp_path, content):
     reading = reading_of(tmp_path, content)
     expected = {"title": "Tides", "authors": ("Ann Lee",), "date": "2015-01-29", "year": 2015, "doi": "10.1000/x1"}
     assert (reading.embedded, reading.trusted) == (expected, True)
+
+
+def test_colour_codes_and_padding_are_not_text(tmp_path):
+    assert outline(reading_of(tmp_path, "\x1b[32mThe moon\x1b[0m pulls\0", "a.md")) == [(None, 0, "The moon pulls")]
+
+
+def test_an_item_of_a_pages_reference_list_is_one_block(tmp_path):
+    page = '<html><ol class="references"><li><p>Lee A: Tides.</p><p>Nature 1999</p></li><li>Chen B: Winds.</li></ol>'
+    assert outline(reading_of(tmp_path, page)) == [
+        (Role.REFERENCE, 0, "Lee A: Tides. Nature 1999"),
+        (Role.REFERENCE, 0, "Chen B: Winds."),
+    ]
+
+
+def test_the_pieces_of_a_word_file_are_read_in_the_tables_order():
+    stream = bytearray(1024) + "月".encode("utf-16-le") + "Café ".encode("cp1252")
+    styles = pack("<3H", 2, 0, 0)
+    pieces = pack("<BI3I", 2, 28, 0, 5, 6) + pack("<HIH", 0, 2**30 + 2 * 1026, 0) + pack("<HIH", 0, 1024, 0)
+    pack_into("<H", stream, 2, 0xC1)  # Word 97
+    pack_into("<I", stream, 0x4C, 6)  # characters in the body
+    pack_into("<2I", stream, 0xA2, 0, len(styles))
+    pack_into("<2I", stream, 0x1A2, len(styles), len(pieces))
+    assert [stretch.text for stretch in WordFile(bytes(stream)).stretches(styles + pieces)] == ["Café ", "月"]
 
 
 def test_a_part_over_the_limit_is_not_unpacked(tmp_path, monkeypatch):
