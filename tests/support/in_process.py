@@ -39,6 +39,10 @@ class InProcess:
     def column(self, statement, *parameters, who=MANAGER):
         return [value for (value,) in self.rows(statement, *parameters, who=who)]
 
+    def reopen(self):
+        """As a new process would find it."""
+        self.handle = open_library(self.handle.config)
+
     def load_records(self, records, options=""):
         path = self.folder / "records.jsonl"
         path.write_text("".join(json.dumps(record) + "\n" for record in records))
