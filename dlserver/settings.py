@@ -19,5 +19,47 @@ INSTALLED_APPS = [
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
+    "django.contrib.staticfiles",
     *(f"mediator.{path.parent.name}" for path in sorted(Path(mediator.__file__).parent.glob("*/apps.py"))),
+]
+
+ROOT_URLCONF = "dlserver.urls"
+ALLOWED_HOSTS = [".localhost", "127.0.0.1", "[::1]", *DLSERVER.allowed_hosts]  # `serve` adds those that it listens on
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "mediator.web.middleware.DefaultHeaders",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "mediator.web.middleware.ErrorPages",
+]
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+            ]
+        },
+    }
+]
+LANGUAGE_CODE = "en"
+
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # straight from the apps' folders, so there is nothing to collect
+
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+# Browsers share a host's cookies between its ports, where other Django sites may run.
+SESSION_COOKIE_NAME = "dlserver_session"
+CSRF_COOKIE_NAME = "dlserver_csrf"
+CSRF_FAILURE_VIEW = "mediator.web.views.errors.stale_form"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]

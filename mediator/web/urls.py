@@ -1,0 +1,36 @@
+"""The site's addresses."""
+
+from django.contrib.auth.views import LoginView, LogoutView
+from django.urls import path, register_converter
+from django.urls.converters import IntConverter
+
+from mediator.web.views import accounts, browse, console, documents, files, health, search
+
+
+class _Id(IntConverter):
+    regex = "[0-9]{1,12}"  # so that an element's id stays within 64 bits
+
+
+class _ElementNumber(IntConverter):
+    regex = "[0-9]{1,6}"
+
+
+register_converter(_Id, "id")
+register_converter(_ElementNumber, "element")
+
+urlpatterns = [
+    path("", browse.home, name="home"),
+    path("search", search.search, name="search"),
+    path("browse/", browse.browse, name="browse"),
+    path("browse/<path:path>", browse.browse, name="browse"),
+    path("documents/<id:document_id>", documents.document, name="document"),
+    path("documents/<id:document_id>/file", files.file, name="file"),
+    path("documents/<id:document_id>/elements/<element:number>", documents.element, name="element"),
+    path("documents/<id:document_id>/elements/<element:number>.png", files.picture, name="picture"),
+    path("console", console.console, name="console"),
+    path("console/export", console.export, name="export"),
+    path("sign-in", LoginView.as_view(template_name="web/sign_in.html"), name="sign-in"),
+    path("sign-out", LogoutView.as_view(), name="sign-out"),
+    path("welcome/<str:token>", accounts.welcome, name="welcome"),
+    path("healthz", health.health, name="health"),
+]

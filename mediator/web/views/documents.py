@@ -1,0 +1,112 @@
+"""A document's page, and one of its elements as text."""
+
+from dataclasses import replace
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from dlsql_grammar import tree
+from mediator.catalog.records import Record
+from mediator.errors import ForbiddenError, NotFoundError
+from mediator.web.details import details_of
+from mediator.web.originals import Extras, extras_of, opened_record
+from mediator.web.paging import PAGE_SIZE, offset_of, page_of
+from mediator.web.searching import query_of
+from mediator.web.selects import ELEMENT_ENTRY, SNIPPET, count_by, element_id, equals, matches, select
+from mediator.web.visit import Row, Visit
+
+_FLOATS = ("figure", "table")
+
+
+@require_safe
+def document(request: HttpRequest, document_id: int) -> HttpResponse:
+    visit = Visit(request)
+    found = find_document(visit, document_id)
+    record = opened_record(visit.who, found)
+    extras = extras_of(record) if record else Extras()
+    elements = _elements(visit, document_id)
+    has_file = bool(record and record.file)
+    return visit.render(
+        "web/document.html",
+        document=found,
+        details=details_of(found),
+        is_open=record is not None,
+        has_file=has_file,
+        contents=_nested(elements),
+        floats=[each | {"has_picture": each["id"] in extras.regions} for each in elements if each["kind"] in _FLOATS],
+        references=extras.references,
+        paragraphs=_paragraphs(visit, "documents", document_id, elements) if record and not has_file else [],
+        within=_search_within(visit, document_id),
+    )
+
+
+@require_safe
+def element(request: HttpRequest, document_id: int, number: int) -> HttpResponse:
+    visit = Visit(request)
+    found = find_document(visit, document_id)
+    record = open_document(visit, found)
+    identity = element_id(document_id, number)
+    chosen = visit.rows(select(ELEMENT_ENTRY, "elements", equals("id", identity)))
+    if not chosen:
+        raise NotFoundError(_("this document has no element %(number)d") % {"number": number})
+    elements = _elements(visit, document_id)
+    has_picture = chosen[0]["kind"] in _FLOATS and identity in extras_of(record).regions
+    return visit.render(
+        "web/element.html",
+        document=found,
+        element=chosen[0] | {"has_picture": has_picture},
+        contents=_nested(elements),
+        paragraphs=_paragraphs(visit, "elements", identity, elements),
+    )
+
+
+def find_document(visit: Visit, document_id: int) -> Row:
+    """One that the reader may not see is answered like one that does not exist."""
+    rows = visit.rows(replace(select((), "documents", equals("id", document_id)), items=(tree.Star(),)))
+    if not rows:
+        advice = None if visit.who.name else _("If it is restricted, you may see it once you have signed in.")
+        raise NotFoundError(_("there is no document %(id)d") % {"id": document_id}, suggestion=advice)
+    return rows[0]
+
+
+def open_document(visit: Visit, found: Row) -> Record:
+    if record := opened_record(visit.who, found):
+        return record
+    advice = None if visit.who.name else _("Signing in may give you access.")
+    raise ForbiddenError(_("this document's file and text are restricted or under embargo"), suggestion=advice)
+
+
+def _elements(visit: Visit, document_id: int) -> list[Row]:
+    return visit.rows(select(ELEMENT_ENTRY, "elements", equals("document", document_id)))
+
+
+def _nested(elements: list[Row]) -> list[Row]:
+    """The table of contents: each entry has those below it as its `children`."""
+    top: list[Row] = []
+    enclosing: list[Row] = []
+    for each in elements:
+        if each["kind"] in _FLOATS or (each["kind"] == "front" and each["first_page"]):
+            continue
+        while enclosing and enclosing[-1]["level"] >= each["level"]:
+            enclosing.pop()
+        entry = each | {"children": []}
+        (enclosing[-1]["children"] if enclosing else top).append(entry)
+        enclosing.append(entry)
+    return top
+
+
+def _paragraphs(visit: Visit, relation: str, identity: int, elements: list[Row]) -> list[tuple[str, bool]]:
+    """A row's text: each paragraph, and whether it is the heading of a part."""
+    headings = {each["heading"] for each in elements if each["kind"] not in _FLOATS}
+    texts = [row["text"] or "" for row in visit.rows(select(["text"], relation, equals("id", identity)))]
+    return [(part, part in headings) for text in texts for part in text.split("\n\n") if part.strip()]
+
+
+def _search_within(visit: Visit, document_id: int) -> dict[str, object] | None:
+    if not (query := query_of(visit)):
+        return None
+    conditions = equals("document", document_id), matches(query)
+    page = page_of(visit, sum(count for _kind, count in visit.run(count_by("kind", "elements", *conditions)).rows))
+    hits = select((*ELEMENT_ENTRY, *SNIPPET), "elements", *conditions, limit=PAGE_SIZE, offset=offset_of(page))
+    return {"query": query, "page": page, "hits": visit.rows(hits)}

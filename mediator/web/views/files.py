@@ -1,0 +1,66 @@
+"""A document's file, and pictures cropped from it."""
+
+import zlib
+
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.utils.cache import get_conditional_response
+from django.utils.http import content_disposition_header, quote_etag
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+from msgspec.structs import replace
+
+from collector.extraction import Region
+from collector.tasks import Rendered, RenderRegion
+from dlsql_grammar.errors import printable
+from mediator.cluster.transport import outcome
+from mediator.errors import NotFoundError
+from mediator.library import current_library
+from mediator.web.originals import extras_of
+from mediator.web.ranges import file_response
+from mediator.web.selects import element_id
+from mediator.web.views.documents import find_document, open_document
+from mediator.web.visit import Visit
+
+_SECONDS_A_PICTURE = 15
+
+
+@require_safe
+def file(request: HttpRequest, document_id: int) -> HttpResponseBase:
+    """Only a PDF is shown in the browser. Anything else could hold a script, so it is a download of no known type."""
+    visit = Visit(request)
+    document = find_document(visit, document_id)
+    key = open_document(visit, document).file
+    if key is None:
+        raise NotFoundError(_("this document is a record without a file"))
+    is_pdf = document["format"] == "pdf"
+    content_type = "application/pdf" if is_pdf else "application/octet-stream"
+    response = file_response(request, current_library().store.path(key), content_type, quote_etag(key))
+    name = printable(document["filename"] or str(document_id)).rpartition("/")[2]
+    response["Content-Disposition"] = content_disposition_header(not is_pdf, name) or "inline"
+    # Browsers' PDF viewers do not start in a sandbox, nor under the policy of our pages.
+    response["Content-Security-Policy"] = "frame-ancestors 'none'" if is_pdf else "default-src 'none'; sandbox"
+    return response
+
+
+@require_safe
+def picture(request: HttpRequest, document_id: int, number: int) -> HttpResponseBase:
+    visit = Visit(request)
+    record = open_document(visit, find_document(visit, document_id))
+    region = extras_of(record).regions.get(element_id(document_id, number))
+    if region is None or record.file is None:
+        raise NotFoundError(_("this element has no picture"))
+    etag = quote_etag(f"{record.file}/{zlib.crc32(repr(region).encode())}")
+    response = get_conditional_response(request, etag) or HttpResponse(_png(record.file, region), "image/png")
+    response["ETag"] = etag
+    response["Cache-Control"] = "private, max-age=3600"
+    return response
+
+
+def _png(key: str, region: Region) -> bytes:
+    library = current_library()
+    limits = replace(library.config.limits, seconds=min(library.config.file_seconds, _SECONDS_A_PICTURE))
+    rendered = outcome(library.transport.submit(RenderRegion(key, region.page, region.box, limits)), Rendered)
+    if rendered.fault:
+        raise NotFoundError(_("no picture can be made from this file: %(fault)s") % {"fault": rendered.fault})
+    return rendered.png
