@@ -104,7 +104,9 @@ def _under(label: Passage, opening: Sequence[Passage]) -> Sequence[Passage]:
     # A thesis repeats its title, author and degree between the label and the text.
     preamble = list(takewhile(lambda p: p.page == label.page and _is_display_line(p), following[:15]))
     text = following[len(preamble) :]
-    return text if label.is_placed and text and text[0].page == label.page and len(text[0].text) > 150 else following
+    return (
+        text if label.is_placed and text and text[0].page == label.page and not number_of(text[0].text) else following
+    )
 
 
 def _is_display_line(passage: Passage) -> bool:
@@ -180,7 +182,8 @@ def _unlabelled(opening: Sequence[Passage], after: Passage, body: Font, unwrap: 
     extent = _extent(opening[opening.index(first) :])
     if _is_closed(extent[-1], opening):
         return _finding(extent, LIKELY, unwrap)
-    return _finding(extent, GUESSED, unwrap) if first.font != body else None
+    in_body_type = same_size(first.font, body) and first.font._replace(size=body.size) == body
+    return None if in_body_type or not first.text[0].isalnum() else _finding(extent, GUESSED, unwrap)
 
 
 def _opens_the_text(passage: Passage, body: Font) -> bool:

@@ -121,8 +121,9 @@ def _inserts(structure: Structure) -> Iterator[tuple[Passage, _Part]]:
         heading = label.text if label else None
         yield own[0], _Part(Kind.ABSTRACT, heading, text=abstract.value, passages=own, pages={p.page for p in own})
     for contents in structure.contents:
-        own = [contents.heading, *contents.entries]
-        yield own[0], _Part(Kind.CONTENTS, own[0].text, text=contents.text, passages=own, pages={p.page for p in own})
+        own = contents.passages
+        heading = contents.heading.text if contents.heading else None
+        yield own[0], _Part(Kind.CONTENTS, heading, text=contents.text, passages=own, pages={p.page for p in own})
 
 
 def _rejoined(floats: Sequence[Float]) -> list[Float]:

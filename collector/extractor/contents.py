@@ -10,14 +10,19 @@ from collector.pages import Role
 
 _ENTRY_END = re.compile(r"(?:\t|\. ?\. ?|…|\s)\s*(?:\d{1,4}|[ivxlc]{1,6})$")
 _LEADER = re.compile(r" ?(?:\. ?){5,}\s*")
+_DOTTED_ENTRY = re.compile(r"\. ?\. ?\. ?\. ?\d+\b(?![.,]\d)")
 _PATIENCE = 4
 """So many passages in a row without a page number end the list."""
 
 
 @dataclass(frozen=True, slots=True)
 class Contents:
-    heading: Passage
+    heading: Passage | None
     entries: list[Passage]
+
+    @property
+    def passages(self) -> list[Passage]:
+        return [self.heading, *self.entries] if self.heading else self.entries
 
     @property
     def text(self) -> str:
@@ -26,9 +31,15 @@ class Contents:
 
 
 def find_contents(passages: Sequence[Passage]) -> Iterator[Contents]:
+    """Each list opens with its heading, or else shows itself by its rows of dots."""
+    end = 0
     for position, passage in enumerate(passages):
-        if labels.CONTENTS.match(passage.text) and (entries := _entries(passages, position + 1)):
-            yield Contents(passage, entries)
+        headed = bool(labels.CONTENTS.match(passage.text))
+        if position >= end and (headed or len(_DOTTED_ENTRY.findall(passage.text)) >= 5):
+            entries = _entries(passages, position + headed)
+            end = position + headed + len(entries)
+            if entries:
+                yield Contents(passage if headed else None, entries)
 
 
 def _entries(passages: Sequence[Passage], start: int) -> list[Passage]:

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from collector.extractor import labels
 from collector.extractor.numbering import unnumbered
-from collector.extractor.passages import Passage, ends_sentence, folded
+from collector.extractor.passages import Passage, folded
 from collector.pages import Box, Font, Page
 
 _MARGIN = 0.2
@@ -108,11 +108,15 @@ def _are_twins(one: Passage, other: Passage) -> bool:
     return 0 < pages_apart <= 4 and abs(one.box.top - other.box.top) < 4 and abs(one.font.size - other.font.size) < 1.5
 
 
+def _is_footnote(passage: Passage) -> bool:
+    return passage.text.endswith(".") and not passage.text.endswith("et al.")
+
+
 def _numbered_with_the_page(marginal: list[Passage], body: Font) -> Iterator[Passage]:
     """Lines at one height that start or end with a number which keeps step with the pages."""
     series: dict[tuple[int, int], list[Passage]] = defaultdict(list)
     for passage in marginal:
-        if len(passage.lines) < 2 and passage.font.size <= 1.15 * body.size and not ends_sentence(passage.text[:-5]):
+        if len(passage.lines) < 2 and passage.font.size <= 1.15 * body.size and not _is_footnote(passage):
             for number in _OUTER_NUMBERS.findall(passage.text) or filter(str.isdecimal, [passage.text[:6]]):
                 series[int(number) - (passage.page or 0), round(passage.box.top / 4)].append(passage)
     for group in series.values():

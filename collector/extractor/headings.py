@@ -115,7 +115,7 @@ def _chosen(candidates: list[Candidate], body: Font, vouched_for: set[Candidate]
         proven = [member for member in members if member in sure]
         behaving = [member for member in members if member in leading]
         is_large = style.own_line and style.size > 1.1 * body.size
-        if len(proven) >= len(members) / 4:
+        if len(proven) >= min(len(members) / 4, 10):
             chosen.update(members if is_large else _like_the_proven(behaving, proven))
         elif (style.own_line or not has_outline) and _is_heading_style(style, members, behaving, is_large):
             chosen.update(behaving)

@@ -29,7 +29,7 @@ def extract(reading: Reading) -> Extraction:
     passages = [passage for passage in printed if passage not in furniture or passage in claimed]
 
     contents = list(find_contents([passage for passage in passages if passage not in claimed]))
-    claimed.update(passage for table in contents for passage in (table.heading, *table.entries))
+    claimed.update(passage for table in contents for passage in table.passages)
     floats = find_floats([passage for passage in passages if passage not in claimed], body, unwrap)
     claimed.update(passage for found in floats for passage in found.passages)
     flow = [passage for passage in passages if passage not in claimed]

@@ -103,6 +103,11 @@ def test_a_long_document_without_headings_is_cut_between_paragraphs():
     assert "\n\n".join(element.text for element in elements) == "\n\n".join(paragraphs)
 
 
+def test_contents_without_a_heading_are_known_by_their_rows_of_dots():
+    entries = "\n".join(f"{number} Rooms . . . . . . {3 * number}" for number in range(1, 7))
+    assert Kind.CONTENTS in [element.kind for element in extracted("On Shelves", entries, prose(9)).elements]
+
+
 def test_a_heading_under_the_title_is_no_author():
     assert "authors" not in extracted(Block("On Shelves", Role.TITLE), Block("Latest News", bold=True), prose(9)).fields
 
