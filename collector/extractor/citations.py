@@ -6,42 +6,10 @@ from typing import NamedTuple
 import regex
 
 from collector.extraction import Reference
+from collector.extractor.cited_names import leading_names
 from collector.extractor.imprint import dois_in
-from collector.extractor.names import PARTICLES
 from collector.extractor.reference_list import KEY, MARKER
 
-_PARTICLE = rf"(?:(?i:{PARTICLES})[ -]|[dl][’'])"
-_WORD = r"\p{Lu}[\p{L}\p{M}’']++(?:[-‐‑] ?[\p{L}\p{M}’']++)*+"
-_FAMILY = rf"{_PARTICLE}{{0,2}}{_WORD}(?: {_PARTICLE}{{0,2}}{_WORD}){{0,2}}?"
-_SUFFIX = r"(?:,? (?:Jr|Sr|II|III|2nd|3rd)\b\.?)?"
-_DOTTED = r"\p{Lu}[hu]?(?:-\p{L})?\.(?: ?-? ?\p{Lu}\.|-\p{Ll}\.){0,4}"
-_BARE = r"\p{Lu}(?:[-‐‑ ]?\p{Lu}){0,3}(?![\p{L}’'])"
-_GIVEN = rf"(?:{_WORD}|{_DOTTED})(?: (?:{_WORD}|{_DOTTED}|\p{{Lu}}\b)){{0,2}}"
-_NAME_END = r"(?=[,;:.(]| (?:and|&|et|und|y|e|\(|\d{4})| ?$)"
-_INITIALS = rf"{_DOTTED}(?:{_BARE}(?=[,;]))?|{_BARE}{_NAME_END}"
-_TRAILING_PARTICLE = r"(?: (?:de|da|van|von)(?: de[nr])?\b\.?(?=[,;]))?"
-_FORMS = {
-    "Doe JA": rf"(?P<family>{_FAMILY}) (?P<given>{_BARE}){_SUFFIX}{_NAME_END}",
-    "Doe, J. A.": rf"(?P<family>{_FAMILY}),? (?P<given>{_INITIALS}){_TRAILING_PARTICLE}{_SUFFIX}",
-    "J. A. Doe": rf"(?P<given>{_DOTTED}|{_BARE}) ?(?P<family>{_FAMILY}){_SUFFIX}{_NAME_END}",
-    "Jane Doe": rf"(?P<given>{_GIVEN}) (?!{_BARE})(?P<family>{_FAMILY}){_SUFFIX}{_NAME_END}",
-    "Doe, Jane": rf"(?P<family>{_FAMILY}), (?P<given>{_DOTTED}|(?={_WORD}){_GIVEN})(?:(?<=\.)|{_NAME_END})",
-}
-_JOURNAL = r"J\. \p{Lu}\p{Ll}+\. (?:\d|\p{Lu}\p{Ll}{1,7}\. )"
-_AND = rf"(?:[,;]? (?:and|&|und|et|y|e|…|\. \. \.) |[,;] ?(?! ?{_JOURNAL}))"
-_OTHERS = r"(?:[,;]? (?:et\.? al\b\.?|and others))?(?:,? \(?[Ee]d(?:itor)?s?\b\.?\)?)?"
-
-
-def _name_list(first: str, others: str, before: str = "", after: str = "") -> regex.Pattern[str]:
-    return regex.compile(rf"{before}{_FORMS[first]}(?:{_AND}{_FORMS[others]})*+{_OTHERS}{after}")
-
-
-_NAME_LISTS = (
-    *(_name_list(form, form, before=rf"(?={_WORD})" if form == "Jane Doe" else "") for form in _FORMS),
-    _name_list("Doe, Jane", "Jane Doe"),
-    # After names with initials, a comma and two capitalised words are a title, unless the list clearly ends there.
-    _name_list("Jane Doe", "Jane Doe", before=rf"(?={_DOTTED})", after=r"(?=[.:]| \()"),
-)
 _YEAR = r"(?P<year>1[5-9]\d\d|20\d\d)[a-z]?"
 _DATED = regex.compile(
     rf"[\s.,:;]*+(?:\((?:{_YEAR}|n\.d\.|in press)[^()]{{0,25}}\)|{_YEAR}(?=[.,:;]| \p{{Lu}}))[\s.,:;]*"
@@ -122,11 +90,8 @@ def _reference(entry: _Entry, by_commas: bool) -> Reference:
 
 
 def _split_authors(text: str) -> tuple[tuple[str, ...], str]:
-    """The authors in the form that explains most of the text, and what follows them."""
-    matches = [match for pattern in _NAME_LISTS if (match := pattern.match(text))]
-    best = max(matches, key=lambda match: match.end(), default=None)
-    authors = tuple(map("{} {}".format, best.captures("given"), best.captures("family"))) if best else ()
-    end = best.end() if best else 0
+    """The authors, and what follows them."""
+    authors, end = leading_names(text)
     if _DATED.match(text, end):
         return authors, text[end:]
     # A name out of the ordinary, or a body's, stops the list short. The year may still show where the list ends.
@@ -135,9 +100,9 @@ def _split_authors(text: str) -> tuple[tuple[str, ...], str]:
         start = year.start() - (text[year.start() - 1] == "(")
         if (dated := _DATED.match(text, start)) and _WORDS.match(text, dated.end()):
             return authors or (text[:start].strip(" .,"),), text[start:]
-    if best and (others := _MORE_NAMES.match(text, end)) and _are_names(others[0], after_names=True):
+    if authors and (others := _MORE_NAMES.match(text, end)) and _are_names(others[0], after_names=True):
         return authors, text[others.end() :]
-    if not best and not _QUOTED.match(text) and (body := _BODY_AS_AUTHOR.match(text)):
+    if not authors and not _QUOTED.match(text) and (body := _BODY_AS_AUTHOR.match(text)):
         return (body[0].strip(" .:"),), text[body.end() :]
     return authors, text[end:]
 

@@ -30,11 +30,15 @@ def find_furniture(passages: Sequence[Passage], pages: Sequence[Page], body: Fon
         furniture.update(_stamps(on_page, extent))
         outermost, inner = _margins([p for p in on_page if p not in furniture], extent)
         furniture.update(p for p in outermost if _FOLIO.fullmatch(p.text) and p.font.size < 1.5 * (body.size or 99))
+        # In the body's own type, only a single line at the edge of a page of other text can be a running head.
+        has_text = len(on_page) > len(outermost) + len(inner)
+        outermost = [p for p in outermost if p.font != body or (has_text and len(p.lines) < 2)]
         edges += outermost
-        marginal += outermost + inner
+        marginal += outermost + [p for p in inner if p.font != body]
     marginal = [p for p in marginal if not labels.CAPTION.match(p.text)]
-    furniture.update(_repeated(marginal, len(pages), body), _numbered_with_the_page(marginal, body))
-    return furniture.union(_echoes(edges, passages, body))
+    furniture.update(_repeated(marginal, len(pages), body))
+    in_their_place = list(_in_the_place_of(furniture, [p for p in marginal if p.font != body]))
+    return furniture.union(in_their_place, _numbered_with_the_page(marginal, body), _echoes(edges, passages, body))
 
 
 def _stamps(on_page: list[Passage], extent: Box) -> Iterator[Passage]:
@@ -67,17 +71,17 @@ def _repeated(marginal: list[Passage], page_count: int, body: Font) -> Iterator[
     for passage in marginal:
         if key := _DIGITS.sub("", folded(passage.text)):
             groups[key].append(passage)
-    found: list[Passage] = []
     for key, group in groups.items():
         for position, passage in enumerate(group):
             twins = [other for other in group[max(position - 4, 0) : position + 5] if _are_twins(passage, other)]
             is_heading = passage.font.size > 1.15 * body.size and len(group) < page_count / 2
             if len(twins) >= (1 if len(key) > 12 or page_count < 5 else 2) and not is_heading:
-                found.append(passage)
-    yield from found
-    # A running head that changes with each section shares its place with the others, and with nothing else.
+                yield passage
+
+
+def _in_the_place_of(known: set[Passage], marginal: list[Passage]) -> Iterator[Passage]:
+    """A running head that changes with each section shares its place with the others, and with nothing else."""
     places: dict[tuple[int, Font], list[bool]] = defaultdict(list)
-    known = set(found)
     for passage in marginal:
         places[round(passage.box.top), passage.font].append(passage in known)
     for passage in marginal:
@@ -95,7 +99,7 @@ def _echoes(edges: list[Passage], passages: Sequence[Passage], body: Font) -> It
     for passage in edges:
         originals = printed.get(_wording(passage) or "-", ())[:50]
         recent = (other for other in originals if 0 < (passage.page or 0) - (other.page or 0) <= 3)
-        if any(other.font.size > 1.3 * passage.font.size and passage.font.size <= body.size * 1.05 for other in recent):
+        if passage.font.size <= 1.05 * body.size and any(other.font.size > 1.3 * passage.font.size for other in recent):
             yield passage
 
 
@@ -104,8 +108,12 @@ def _wording(passage: Passage) -> str:
 
 
 def _are_twins(one: Passage, other: Passage) -> bool:
-    pages_apart = abs((one.page or 0) - (other.page or 0))
-    return 0 < pages_apart <= 4 and abs(one.box.top - other.box.top) < 4 and abs(one.font.size - other.font.size) < 1.5
+    """They may differ in the page's number, but not in more, as the rows of a long table do."""
+    if not 0 < abs((one.page or 0) - (other.page or 0)) <= 4:
+        return False
+    differing = len(set(_DIGITS.findall(one.text)) - set(_DIGITS.findall(other.text)))
+    alike = abs(one.box.top - other.box.top) < 4 and abs(one.font.size - other.font.size) < 1.5
+    return alike and differing <= (0 if _is_footnote(one) else 1)
 
 
 def _is_footnote(passage: Passage) -> bool:

@@ -18,6 +18,7 @@ from collector.readers.pdf.spans import Sheet
 Sheets = Iterator[tuple[int, Sheet]]
 
 _UNDECODED = re.compile(r"[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd]")
+_UNREAD = -1.0
 _LEGIBLE = 0.8
 """The share of a page's characters that must have a meaning for it to count as well read."""
 _PAGES_PER_OPENING = 200
@@ -28,21 +29,18 @@ def read(path: Path, options: ReadOptions) -> Reading:
     """Every page of the file. A page without a text layer has no blocks."""
     try:
         with opened(path) as document:
-            count, embedded, outline = (
-                len(document),
-                properties.embedded_fields(document, path),
-                properties.outline(document),
-            )
+            count = len(document)
+            embedded, outline = properties.embedded_fields(document, path), properties.outline(document)
     except DamagedPdfError:
         count, embedded, outline = 0, {}, ()
 
     first, second = (_pdfminer, _pdfium) if options.pdf_engine == "pdfminer" else (_pdfium, _pdfminer)
     pages: dict[int, Page] = {}
-    legibility = dict.fromkeys(range(count), -1.0)
+    legibility = dict.fromkeys(range(count), _UNREAD)
 
     def keep_the_better(sheets: Sheets) -> None:
         for index, sheet in sheets:
-            if (share := _legibility(sheet)) > legibility.get(index, -1.0):
+            if (share := _legibility(sheet)) > legibility.get(index, _UNREAD):
                 pages[index], legibility[index] = lay_out(sheet, index + 1), share
 
     keep_the_better(first(path, None))
@@ -88,7 +86,7 @@ def _legibility(sheet: Sheet) -> float:
 
 def _warnings(legibility: dict[int, float]) -> tuple[str, ...]:
     faults = {
-        "damaged, and left out": [index for index, share in legibility.items() if share < 0],
+        "damaged, and left out": [index for index, share in legibility.items() if share == _UNREAD],
         "set in fonts that do not say which letters they show": [
             index for index, share in legibility.items() if 0 <= share < 0.5
         ],
