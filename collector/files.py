@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from lxml.etree import LxmlError
+
 from collector.extraction import Extraction, Notice, UnreadableFileError
 from collector.language import detect_document
 from collector.pages import Reading
@@ -12,6 +14,9 @@ from collector.readers.options import ReadOptions
 from collector.readers.programs import TESSERACT
 from collector.records import read_records
 from query_processor.schema import LANGUAGE, Schema
+
+_XML_NO_MEMORY = 2
+"""libxml2 reports a failed allocation as a syntax error with this code."""
 
 
 def read_file(
@@ -32,13 +37,13 @@ def read_file(
             yield _read_document(path, format, options, progress)
     except UnreadableFileError:
         raise
-    except MemoryError:
-        raise UnreadableFileError("reading it takes more memory than a collector may use") from None
     except Exception as error:  # parsers raise anything at a damaged file, and one file must not stop a load
         raise UnreadableFileError(_cause(error)) from error
 
 
 def _cause(error: Exception) -> str:
+    if isinstance(error, MemoryError) or (isinstance(error, LxmlError) and getattr(error, "code", 0) == _XML_NO_MEMORY):
+        return "reading it takes more memory than a collector may use; the setting file_megabytes raises the limit"
     if isinstance(error, OSError) and error.strerror:
         return f"it cannot be read: {error.strerror}"
     return f"the file is damaged, or built in a way that its reader does not know ({type(error).__name__})"
