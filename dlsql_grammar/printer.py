@@ -8,7 +8,7 @@ from dlsql_grammar import tree
 from dlsql_grammar.scanner import RESERVED, WORD
 from dlsql_grammar.tree import Expression, Statement
 
-_Part = tree.Item | tree.Star | tree.Order | tree.Option | tree.Assignment
+_Part = tree.Item | tree.Star | tree.Order | tree.Option | tree.Assignment | tree.FieldType
 _Negatable = tree.Between | tree.In | tree.InSelect | tree.Like | tree.IsNull
 _Condition = _Negatable | tree.Comparison | tree.Contains | tree.Matches
 
@@ -45,16 +45,26 @@ def quote(text: str) -> str:
     return "'" + text.replace("'", "''") + "'"
 
 
-def _statement(node: Statement) -> str:  # noqa: C901 - one flat case for each statement
+def _statement(node: Statement) -> str:
+    if isinstance(node, tree.Select):
+        return _select(node)
+    if isinstance(node, tree.Explain):
+        return _words("EXPLAIN", _flag("ANALYZE", node.analyze), node.select)
+    if isinstance(node, tree.DocumentStatement):
+        return _document_statement(node)
+    if isinstance(node, tree.FileStatement):
+        return _file_statement(node)
+    if isinstance(node, tree.ClassStatement):
+        return _class_statement(node)
+    if isinstance(node, tree.FieldStatement):
+        return _field_statement(node)
+    return _account_statement(node) if isinstance(node, tree.AccountStatement) else _upkeep_statement(node)
+
+
+def _document_statement(node: tree.DocumentStatement) -> str:
     match node:
-        case tree.Select():
-            return _select(node)
-        case tree.Explain(select, analyze):
-            return _words("EXPLAIN", "ANALYZE" if analyze else "", _select(select))
-        case tree.CreateClass(path, if_not_exists):
-            return _words("CREATE CLASS", "IF NOT EXISTS" if if_not_exists else "", to_dlsql(path))
         case tree.Load(path, into, options):
-            return _words("LOAD", to_dlsql(path), _clause("INTO CLASS", into), _clause("WITH", *options))
+            return _words("LOAD", path, _clause("INTO CLASS", into), _clause("WITH", *options))
         case tree.Insert(relation, columns, rows):
             values = ", ".join(f"({_commas(row)})" for row in rows)
             return f"INSERT INTO {_name(relation)} ({_commas(columns)}) VALUES {values}"
@@ -64,6 +74,81 @@ def _statement(node: Statement) -> str:  # noqa: C901 - one flat case for each s
             )
         case tree.Delete(relation, classes, where):
             return _words("DELETE FROM", _name(relation), _classes(classes), _clause("WHERE", where))
+        case tree.Reclassify(where):
+            return _words("RECLASSIFY", _clause("WHERE", where))
+        case tree.Reread(where):
+            return _words("REREAD", _clause("WHERE", where))
+        case tree.Approve(where):
+            return _words("APPROVE", _clause("WHERE", where))
+    assert_never(node)
+
+
+def _file_statement(node: tree.FileStatement) -> str:
+    match node:
+        case tree.AddFile(path, document, options):
+            return _words("ADD FILE", path, "TO DOCUMENT", document, _clause("WITH", *options))
+        case tree.ReplaceFile(name, document, path):
+            return _words("REPLACE FILE", name, "IN DOCUMENT", document, "WITH", path)
+        case tree.RemoveFile(name, document):
+            return _words("REMOVE FILE", name, "FROM DOCUMENT", document)
+    assert_never(node)
+
+
+def _class_statement(node: tree.ClassStatement) -> str:
+    match node:
+        case tree.CreateClass(path, if_not_exists, options):
+            return _words("CREATE CLASS", _flag("IF NOT EXISTS", if_not_exists), path, _clause("WITH", *options))
+        case tree.RenameClass(path, new_path):
+            return _words("ALTER CLASS", path, "RENAME TO", new_path)
+        case tree.AlterClass(path, options):
+            return _words("ALTER CLASS", path, _clause("WITH", *options))
+        case tree.DropClass(path, if_exists, cascade):
+            return _words("DROP CLASS", _flag("IF EXISTS", if_exists), path, _flag("CASCADE", cascade))
+        case tree.MergeClass(path, into):
+            return _words("MERGE CLASS", path, "INTO", into)
+        case tree.SplitClass(path, into, options):
+            return _words("SPLIT CLASS", path, f"INTO ({_commas(into)})", _clause("WITH", *options))
+        case tree.ImportClasses(path, into):
+            return _words("IMPORT CLASSES", path, _clause("INTO CLASS", into))
+    assert_never(node)
+
+
+def _field_statement(node: tree.FieldStatement) -> str:
+    match node:
+        case tree.CreateField(column, kind, options, if_not_exists):
+            return _words(
+                "CREATE FIELD", _flag("IF NOT EXISTS", if_not_exists), _field(column), kind, _clause("WITH", *options)
+            )
+        case tree.AlterField(column, kind, options):
+            return _words("ALTER FIELD", column, kind, _clause("WITH", *options))
+        case tree.RenameField(column, new):
+            return _words("ALTER FIELD", column, "RENAME TO", new)
+        case tree.DropField(column, if_exists):
+            return _words("DROP FIELD", _flag("IF EXISTS", if_exists), _field(column))
+    assert_never(node)
+
+
+def _account_statement(node: tree.AccountStatement) -> str:
+    match node:
+        case tree.CreateUser(name, options, if_not_exists):
+            return _words("CREATE USER", _flag("IF NOT EXISTS", if_not_exists), name, _clause("WITH", *options))
+        case tree.AlterUser(name, options):
+            return _words("ALTER USER", name, _clause("WITH", *options))
+        case tree.DropUser(name):
+            return _words("DROP USER", name)
+        case tree.CreateGroup(name):
+            return _words("CREATE GROUP", name)
+        case tree.DropGroup(name):
+            return _words("DROP GROUP", name)
+        case tree.CreateToken(user, options):
+            return _words("CREATE TOKEN FOR", user, _clause("WITH", *options))
+        case tree.DropToken(token):
+            return _words("DROP TOKEN", token)
+    assert_never(node)
+
+
+def _upkeep_statement(node: tree.UpkeepStatement) -> str:
+    match node:
         case tree.TrainClassifier():
             return "TRAIN CLASSIFIER"
         case tree.RebuildIndex(classes):
@@ -72,12 +157,12 @@ def _statement(node: Statement) -> str:  # noqa: C901 - one flat case for each s
             return "OPTIMIZE"
         case tree.ClassifyText(text):
             return _clause("CLASSIFY TEXT", text)
-        case tree.Reclassify(where):
-            return _words("RECLASSIFY", _clause("WHERE", where))
-        case tree.Reread(where):
-            return _words("REREAD", _clause("WHERE", where))
-        case tree.Approve(where):
-            return _words("APPROVE", _clause("WHERE", where))
+        case tree.CancelJob(job):
+            return _words("CANCEL JOB", job)
+        case tree.Undo(change):
+            return _words("UNDO", _clause("CHANGE", change))
+        case tree.Preview(statement):
+            return _words("PREVIEW", statement)
     assert_never(node)
 
 
@@ -106,6 +191,8 @@ def _part(node: _Part) -> str:
             return _words(to_dlsql(expression), "DESC" if descending else "", nulls)
         case tree.Option(name, value) | tree.Assignment(tree.Column(name), value):
             return f"{_name(name)} = {to_dlsql(value)}"
+        case tree.FieldType(name, choices):
+            return _words(name.upper(), f"({_commas(choices)})" if choices else "")
     assert_never(node)
 
 
@@ -179,6 +266,11 @@ def _name(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
+def _field(column: tree.Column) -> str:
+    """A field's name where IF EXISTS could begin."""
+    return '"if"' if column.name == "if" else _name(column.name)
+
+
 def _classes(classes: tuple[Expression, ...]) -> str:
     return f"IN CLASS ({_commas(classes)})" if len(classes) > 1 else _clause("IN CLASS", *classes)
 
@@ -193,5 +285,9 @@ def _commas(nodes: Iterable[Expression | _Part]) -> str:
     return ", ".join(map(to_dlsql, nodes))
 
 
-def _words(*words: str) -> str:
-    return " ".join(filter(None, words))
+def _flag(keywords: str, present: bool) -> str:
+    return keywords if present else ""
+
+
+def _words(*words: str | Statement | Expression | _Part | None) -> str:
+    return " ".join(word if isinstance(word, str) else to_dlsql(word) for word in words if word)

@@ -1,26 +1,16 @@
-"""The syntax tree of DLSQL: what the parser gives, pages build, the printer prints and the binder reads.
-
-Trees are immutable and hashable, so they serve as cache keys. Two trees that say the same are equal, wherever they
-were written. Names of columns, relations, functions and options are in lower case.
-"""
+"""Expressions and SELECT, which nest in one another."""
 
 from __future__ import annotations
 
 import enum
 import typing
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from dlsql_grammar.errors import Position
+from dlsql_grammar.tree.node import Node, OnRelation
 
 Value: typing.TypeAlias = str | int | float | bool | None
 ArithmeticOperator: typing.TypeAlias = typing.Literal["+", "-", "*", "/", "%", "||"]
 ComparisonOperator: typing.TypeAlias = typing.Literal["=", "<>", "<", "<=", ">", ">="]
-
-
-@dataclass(frozen=True, slots=True)
-class Node:
-    position: Position | None = field(default=None, kw_only=True, compare=False, repr=False)
 
 
 # Values
@@ -161,7 +151,7 @@ class Not(Node):
     operand: Expression
 
 
-# Parts of statements
+# Queries
 
 
 @dataclass(frozen=True, slots=True)
@@ -185,29 +175,9 @@ class Order(Node):
 
 
 @dataclass(frozen=True, slots=True)
-class Option(Node):
-    name: str
-    value: Expression
-
-
-@dataclass(frozen=True, slots=True)
-class Assignment(Node):
-    column: Column
-    value: Expression
-
-
-# Statements. Wherever `classes` is empty, all classes are meant.
-
-
-@dataclass(frozen=True, slots=True)
-class OnRelation(Node):
-    """A statement that names a relation, and remembers where."""
-
-    relation_position: Position | None = field(default=None, kw_only=True, compare=False, repr=False)
-
-
-@dataclass(frozen=True, slots=True)
 class Select(OnRelation):
+    """Where `classes` is empty, all classes are meant."""
+
     items: tuple[Item | Star, ...] = (Star(),)
     relation: str = "documents"
     classes: tuple[Expression, ...] = ()
@@ -224,78 +194,6 @@ class Select(OnRelation):
 class Explain(Node):
     select: Select
     analyze: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class CreateClass(Node):
-    path: Expression
-    if_not_exists: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class Load(Node):
-    path: Expression
-    into: Expression | None = None
-    options: tuple[Option, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Insert(OnRelation):
-    """Each row has one value for each of `columns`."""
-
-    relation: str
-    columns: tuple[Column, ...]
-    rows: tuple[tuple[Expression, ...], ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Update(OnRelation):
-    relation: str
-    classes: tuple[Expression, ...] = ()
-    assignments: tuple[Assignment, ...] = ()
-    where: Expression | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Delete(OnRelation):
-    relation: str
-    classes: tuple[Expression, ...] = ()
-    where: Expression | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class TrainClassifier(Node):
-    pass
-
-
-@dataclass(frozen=True, slots=True)
-class RebuildIndex(Node):
-    classes: tuple[Expression, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class Optimize(Node):
-    pass
-
-
-@dataclass(frozen=True, slots=True)
-class ClassifyText(Node):
-    text: Expression
-
-
-@dataclass(frozen=True, slots=True)
-class Reclassify(Node):
-    where: Expression | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Reread(Node):
-    where: Expression | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Approve(Node):
-    where: Expression | None = None
 
 
 Expression: typing.TypeAlias = (
@@ -317,43 +215,3 @@ Expression: typing.TypeAlias = (
     | Or
     | Not
 )
-Statement: typing.TypeAlias = (
-    Select
-    | Explain
-    | CreateClass
-    | Load
-    | Insert
-    | Update
-    | Delete
-    | TrainClassifier
-    | RebuildIndex
-    | Optimize
-    | ClassifyText
-    | Reclassify
-    | Reread
-    | Approve
-)
-
-
-def children(node: Node) -> list[Node]:
-    """The nodes directly below `node`, in the order written."""
-    positional_fields: tuple[str, ...] = node.__match_args__
-    return _nodes_among([getattr(node, name) for name in positional_fields])
-
-
-def walk(node: Node) -> Iterator[Node]:
-    """`node` and every node below it, parents first."""
-    pending = [node]
-    while pending:
-        yield (node := pending.pop())
-        pending.extend(reversed(children(node)))
-
-
-def _nodes_among(parts: Iterable[object]) -> list[Node]:
-    nodes = []
-    for part in parts:
-        if isinstance(part, Node):
-            nodes.append(part)
-        elif isinstance(part, tuple):
-            nodes.extend(_nodes_among(part))
-    return nodes

@@ -1,0 +1,186 @@
+"""The syntax tree of DLSQL: what the parser gives, pages build, the printer prints and the binder reads.
+
+Trees are immutable and hashable, so they serve as cache keys. Two trees that say the same are equal, wherever they
+were written. Names of columns, relations, functions and options are in lower case.
+"""
+
+from typing import TypeAlias
+
+from dlsql_grammar.tree.accounts import (
+    AccountStatement,
+    AlterUser,
+    CreateGroup,
+    CreateToken,
+    CreateUser,
+    DropGroup,
+    DropToken,
+    DropUser,
+)
+from dlsql_grammar.tree.classes import (
+    AlterClass,
+    ClassStatement,
+    CreateClass,
+    DropClass,
+    ImportClasses,
+    MergeClass,
+    RenameClass,
+    SplitClass,
+)
+from dlsql_grammar.tree.documents import (
+    AddFile,
+    Approve,
+    Assignment,
+    Delete,
+    DocumentStatement,
+    FileStatement,
+    Insert,
+    Load,
+    Reclassify,
+    RemoveFile,
+    ReplaceFile,
+    Reread,
+    Update,
+)
+from dlsql_grammar.tree.fields import (
+    AlterField,
+    CreateField,
+    DropField,
+    FieldStatement,
+    FieldType,
+    RenameField,
+    TypeName,
+)
+from dlsql_grammar.tree.node import Node, OnRelation, children, walk
+from dlsql_grammar.tree.options import Option
+from dlsql_grammar.tree.queries import (
+    And,
+    Arithmetic,
+    ArithmeticOperator,
+    Between,
+    Call,
+    Column,
+    Comparison,
+    ComparisonOperator,
+    Contains,
+    Explain,
+    Expression,
+    In,
+    InSelect,
+    IsNull,
+    Item,
+    Like,
+    ListOf,
+    Literal,
+    Matches,
+    Mode,
+    Not,
+    Or,
+    Order,
+    Parameter,
+    Select,
+    Star,
+    Value,
+)
+from dlsql_grammar.tree.upkeep import (
+    CancelJob,
+    ClassifyText,
+    Optimize,
+    Preview,
+    Previewable,
+    RebuildIndex,
+    TrainClassifier,
+    Undo,
+    UpkeepStatement,
+)
+
+__all__ = [
+    "AccountStatement",
+    "AddFile",
+    "AlterClass",
+    "AlterField",
+    "AlterUser",
+    "And",
+    "Approve",
+    "Arithmetic",
+    "ArithmeticOperator",
+    "Assignment",
+    "Between",
+    "Call",
+    "CancelJob",
+    "ClassStatement",
+    "ClassifyText",
+    "Column",
+    "Comparison",
+    "ComparisonOperator",
+    "Contains",
+    "CreateClass",
+    "CreateField",
+    "CreateGroup",
+    "CreateToken",
+    "CreateUser",
+    "Delete",
+    "DocumentStatement",
+    "DropClass",
+    "DropField",
+    "DropGroup",
+    "DropToken",
+    "DropUser",
+    "Explain",
+    "Expression",
+    "FieldStatement",
+    "FieldType",
+    "FileStatement",
+    "ImportClasses",
+    "In",
+    "InSelect",
+    "Insert",
+    "IsNull",
+    "Item",
+    "Like",
+    "ListOf",
+    "Literal",
+    "Load",
+    "Matches",
+    "MergeClass",
+    "Mode",
+    "Node",
+    "Not",
+    "OnRelation",
+    "Optimize",
+    "Option",
+    "Or",
+    "Order",
+    "Parameter",
+    "Preview",
+    "Previewable",
+    "RebuildIndex",
+    "Reclassify",
+    "RemoveFile",
+    "RenameClass",
+    "RenameField",
+    "ReplaceFile",
+    "Reread",
+    "Select",
+    "SplitClass",
+    "Star",
+    "Statement",
+    "TrainClassifier",
+    "TypeName",
+    "Undo",
+    "Update",
+    "UpkeepStatement",
+    "Value",
+    "children",
+    "walk",
+]
+
+Statement: TypeAlias = (
+    Select
+    | Explain
+    | DocumentStatement
+    | FileStatement
+    | ClassStatement
+    | FieldStatement
+    | AccountStatement
+    | UpkeepStatement
+)
