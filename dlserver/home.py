@@ -4,6 +4,7 @@ import os
 import secrets
 import tomllib
 from contextlib import suppress
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,8 @@ SETTINGS_FILES = ("dlserver.toml", "cluster.toml")
 """The second is written by `dlserver cluster up`, and overrides the first. The environment overrides both."""
 
 KEYS = tuple(name for name in Config.__struct_fields__ if name != "home")
-_LISTS = ("import_folders", "allowed_hosts")
+_NETWORKS = ("trusted_proxies", "manager_networks")
+_LISTS = ("import_folders", "allowed_hosts", *_NETWORKS)
 
 
 class SetupError(Exception):
@@ -44,6 +46,7 @@ def load_config(home: Path | None = None) -> Config:
         raise SetupError(f"the setting {key.rstrip('`')} is wrong: {problem}") from None
     if config.language not in STEMMED_LANGUAGES:
         raise SetupError(f"the setting language must be one of {', '.join(sorted(STEMMED_LANGUAGES))}")
+    _check_networks(config)
     return config
 
 
@@ -66,6 +69,15 @@ def secret_key(home: Path) -> str:
             path.hardlink_to(draft)
         draft.unlink()
     return path.read_text().strip()
+
+
+def _check_networks(config: Config) -> None:
+    for key in _NETWORKS:
+        for network in getattr(config, key):
+            try:
+                ip_network(network, strict=False)
+            except ValueError:
+                raise SetupError(f"the setting {key} takes networks such as 10.0.0.0/8, not '{network}'") from None
 
 
 def _read(path: Path) -> dict[str, Any]:

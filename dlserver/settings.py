@@ -53,6 +53,7 @@ LANGUAGE_CODE = "en"
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # straight from the apps' folders, so there is nothing to collect
 
+AUTHENTICATION_BACKENDS = ["mediator.accounts.throttling.ThrottledBackend"]
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
 # Browsers share a host's cookies between its ports, where other Django sites may run.

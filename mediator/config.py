@@ -32,6 +32,10 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     cache_megabytes: Annotated[int, Meta(ge=0)] = 64
     row_limit: Positive = 10_000
     allowed_hosts: tuple[str, ...] = ()
+    trusted_proxies: tuple[str, ...] = ()
+    manager_networks: tuple[str, ...] = ()
+    sign_in_failures: Positive = 10
+    sign_in_minutes: Annotated[int, Meta(ge=1, le=525_600)] = 15
 
     @property
     def store(self) -> str:

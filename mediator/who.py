@@ -27,6 +27,8 @@ class Who:
     is_remote: bool = False
     """Over HTTP, results are capped, jobs are left to the server, and LOAD reads only from the import folders."""
     is_curator: bool = False
+    is_confined: bool = False
+    """A manager who calls from outside the managers' networks, and so counts as a reader."""
 
     @property
     def role(self) -> Role:

@@ -1,0 +1,76 @@
+"""Signing in with a password, with a limit on failures. They are kept in the catalog, so all processes share them."""
+
+import math
+from datetime import datetime, timedelta
+from ipaddress import ip_network
+from typing import Any
+
+from django.contrib.auth.backends import ModelBackend
+from django.contrib.auth.models import User
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from dlsql_grammar.errors import DLSQLError
+from mediator.accounts.callers import UNKNOWN_ADDRESS, client_address
+from mediator.accounts.models import SignInAttempt
+from mediator.catalog.locks import locked
+from mediator.library import current_library
+from mediator.result import counted
+
+_ACCOUNTS_AN_ADDRESS = 5
+"""A whole department can sit behind one address."""
+
+
+class ThrottledError(DLSQLError):
+    status = 429
+
+    def __init__(self, whose: str, wait: timedelta) -> None:
+        self.seconds = math.ceil(wait.total_seconds())
+        advice = f"Try again in {counted(math.ceil(self.seconds / 60), 'minute')}."
+        super().__init__(f"too many sign-ins {whose} have failed", suggestion=advice)
+
+
+class ThrottledBackend(ModelBackend):
+    def authenticate(
+        self, request: HttpRequest | None, username: str | None = None, password: str | None = None, **others: Any
+    ) -> User | None:
+        """Raises ThrottledError. A name that no account has is treated like any other, so it gives nothing away."""
+        if username is None or password is None:
+            return None
+        _admit(_account(username), _origin(client_address(request) if request else UNKNOWN_ADDRESS))
+        if user := super().authenticate(request, username, password, **others):
+            forget_failures(username)
+        return user
+
+
+def forget_failures(name: str) -> None:
+    SignInAttempt.objects.filter(account=_account(name)).delete()
+
+
+def _admit(account: str, address: str) -> None:
+    """The attempt counts before its password is checked, so that many at once cannot pass the limit."""
+    config = current_library().config
+    with locked("signing-in"):
+        expired = timezone.now() - timedelta(minutes=config.sign_in_minutes)
+        if since := _full_since(config.sign_in_failures, expired, account=account):
+            raise ThrottledError("to this account", since - expired)
+        if since := _full_since(_ACCOUNTS_AN_ADDRESS * config.sign_in_failures, expired, address=address):
+            raise ThrottledError("from this address", since - expired)
+        SignInAttempt.objects.filter(at__lte=expired).delete()
+        SignInAttempt.objects.create(account=account, address=address)
+
+
+def _full_since(limit: int, expired: datetime, **whose: str) -> datetime | None:
+    """If the limit is reached, the time of the attempt that must expire before there is room."""
+    times = list(SignInAttempt.objects.filter(at__gt=expired, **whose).order_by("at").values_list("at", flat=True))
+    return times[-limit] if len(times) >= limit else None
+
+
+def _account(name: str) -> str:
+    return salted_hmac("sign-in", name.encode(errors="replace"), algorithm="sha256").hexdigest()
+
+
+def _origin(address: str) -> str:
+    """One IPv6 customer has a whole /64 to choose from."""
+    return str(ip_network((address, 64), strict=False)) if ":" in address else address
