@@ -69,6 +69,11 @@ def drive(row: Job, library: Library, observer: Observer) -> Result:
     return replace(result, refused=job.refused)
 
 
+def requeue(row: Job) -> None:
+    """For a job that failed through no fault of its own."""
+    Job.objects.filter(id=row.id, state=Job.State.FAILED).update(state=Job.State.QUEUED, message="", finished=None)
+
+
 def _finish(row: Job, state: Job.State, message: str) -> None:
     row.state, row.message, row.finished, row.lease_until = state, message, timezone.now(), None
     row.save()

@@ -11,7 +11,7 @@ from dlsql_grammar.errors import DLSQLError
 from mediator.catalog.merges import merge_what_is_due
 from mediator.catalog.models import State, current_manifest
 from mediator.catalog.sweep import GRACE_SECONDS, sweep
-from mediator.jobs.driving import claim, drive, unfinished
+from mediator.jobs.driving import claim, drive, requeue, unfinished
 from mediator.library import Library
 from mediator.request import SILENCE
 
@@ -38,6 +38,7 @@ def keep_up(library: Library, stop: threading.Event) -> None:
     """A server's background loop. No fault ends it."""
     tidied, last_work, pause = None, time.monotonic(), POLL_SECONDS
     while not stop.wait(pause):
+        row = None
         try:
             if row := claim(unfinished()):
                 drive(row, library, SILENCE)
@@ -46,8 +47,13 @@ def keep_up(library: Library, stop: threading.Event) -> None:
                 tidied, last_work = None if row else now, time.monotonic()
             elif time.monotonic() > last_work + _REST_AFTER_SECONDS:
                 library.transport.rest()
+                last_work = time.monotonic()  # or a worker started for a page's picture would be stopped at once
             pause = POLL_SECONDS
         except Exception as error:
+            if stop.is_set():  # closing the transport broke the work, which the next server takes up again
+                if row:
+                    requeue(row)
+                return
             logger.warning("Background work failed: %s", error, exc_info=not isinstance(error, DLSQLError))
             close_old_connections()
             pause = min(2 * pause, 30)
