@@ -1,7 +1,8 @@
 """One request's way into the library."""
 
-from typing import Any
+from typing import Any, cast
 
+from django.contrib.auth.models import AnonymousUser, User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -20,7 +21,7 @@ class Visit:
 
     def __init__(self, request: HttpRequest) -> None:
         self.request = request
-        self.who = Who.of(request.user, is_remote=True)
+        self.who = Who.of(cast(User | AnonymousUser, request.user), is_remote=True)
         self._ran: list[tuple[tree.Statement, float]] = []
 
     def parameter(self, name: str) -> str:

@@ -38,6 +38,15 @@ def element_name(element: Row) -> str:
 
 
 @register.filter
+def shortened(text: str, length: int) -> str:
+    """Cut at a space, if there is one near the limit."""
+    if len(text) <= length:
+        return text
+    space = text.rfind(" ", length * 3 // 4, length)
+    return text[: max(space, 0) or length] + "…"
+
+
+@register.filter
 def page_range(element: Row) -> str:
     first, last = element["first_page"], element["last_page"]
     if first and last and last > first:

@@ -124,6 +124,8 @@ def _run(visit: Visit, script: str) -> tuple[list[Answer], DLSQLError | None]:
                 raise DLSQLError(message, statement.position, _("Send the rest, from here on, separately."))
             answers.append(Answer.of(statement, visit.run(statement)))
     except DLSQLError as error:
+        if error.status >= 500 and not visit.who.is_manager:
+            raise  # its details are not for everyone
         return answers, error
     return answers, None if answers else DLSQLError(_("there is no statement"), suggestion=_("Try an example."))
 

@@ -90,7 +90,7 @@ def _nested(elements: list[Row]) -> list[Row]:
             continue
         while enclosing and enclosing[-1]["level"] >= each["level"]:
             enclosing.pop()
-        entry = each | {"children": []}
+        entry: Row = each | {"children": []}
         (enclosing[-1]["children"] if enclosing else top).append(entry)
         enclosing.append(entry)
     return top
