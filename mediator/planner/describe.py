@@ -42,8 +42,14 @@ def _expression(expression: Expression, plan: Plan) -> str:
     if isinstance(expression, Constant):
         return _constant(expression.value)
     function, operands = expression.function, [_expression(each, plan) for each in expression.arguments]
+    if function == "quotient":
+        function = "/"
     if function == "is null":
         return f"{operands[0]} IS NULL"
+    if function == "between":
+        return f"{operands[0]} BETWEEN {operands[1]} AND {operands[2]}"
+    if function == "equals any":
+        return f"{operands[0]} IN ({', '.join(_abridged(operands[1:]))})"
     if function not in _INFIX:
         return f"{function}({', '.join(operands)})"
     text = f" {function.upper()} ".join(_abridged(operands))

@@ -4,8 +4,10 @@ import time
 from itertools import pairwise
 
 from dlsql_grammar import tree
+from mediator.errors import ForbiddenError
 from mediator.planner import rules
 from mediator.planner.describe import describe
+from mediator.planner.expressions import Binder
 from mediator.planner.finish import Rows
 from mediator.planner.query import Query
 from mediator.planner.select import Selection
@@ -17,8 +19,18 @@ COLUMNS = ("step", "node", "classes", "bucket", "detail")
 
 def explain(statement: tree.Explain, selection: Selection) -> Result:
     query = selection.bind(statement.select)
+    if not selection.request.who.is_manager and selection.layout.has_restrictions:
+        _check_prefixes(statement.select, selection)
     steps = _listing if query.relation.lister else _search
     return Result(COLUMNS, steps(query, selection, statement.analyze))
+
+
+def _check_prefixes(select: tree.Select, selection: Selection) -> None:
+    """A plan shows whether a prefix has completions, and so would spell out restricted words letter by letter."""
+    binder = Binder({}, selection.request.parameters)
+    for node in tree.walk(select):
+        if isinstance(node, tree.Matches) and "*" in binder.text(node.text):
+            raise ForbiddenError("only a manager may EXPLAIN a search with *", node.text.position, "Use whole words.")
 
 
 def _listing(query: Query, selection: Selection, analyze: bool) -> Rows:

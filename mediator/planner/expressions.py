@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from dlsql_grammar import tree
 from dlsql_grammar.errors import DLSQLError, did_you_mean
+from mediator.planner.limits import check_growth
 from mediator.planner.relations import Columns
 from mediator.planner.types import NUMERIC, TRUTH, Typed, ValueType, as_type, common_type, constant, single
 from query_processor.analysis.words import units, words
@@ -150,6 +151,7 @@ class Binder:
         if first.type in NUMERIC:
             single(first)
         bound = call(node.function, first.expression, *(single(other).expression for other in others))
+        check_growth(bound, node.position)
         return Typed(bound, signature.result or first.type, node, first.multiple and signature.result is None)
 
     def _arithmetic(self, node: tree.Arithmetic) -> Typed:
@@ -214,16 +216,16 @@ def _comparison(operator: str, left: Typed, right: Typed) -> Expression:
 
 
 def _between(operand: Typed, low: Typed, high: Typed) -> Expression:
-    if operand.multiple:
-        bounds = (as_type(single(bound), operand.type).expression for bound in (low, high))
-        return call("between", operand.expression, *bounds)
+    """Two comparisons are quicker, but would double a computed operand at each level of nesting."""
+    if operand.multiple or isinstance(operand.expression, Call):
+        return call("between", *(each.expression for each in _alike([operand, single(low), single(high)])[1]))
     return call("and", _comparison(">=", operand, low), _comparison("<=", operand, high))
 
 
 def _membership(operand: Typed, values: list[Typed]) -> Expression:
     """A list among the values, as a parameter can be, stands for its items."""
     if isinstance(operand.expression, Constant) or not all(isinstance(each.expression, Constant) for each in values):
-        return call("or", *(_comparison("=", operand, value) for value in values))
+        return call("equals any", *(each.expression for each in _alike([operand, *values])[1]))
     known: list[Value] = []
     for value in values:
         given = as_type(value, operand.type).expression

@@ -12,8 +12,11 @@ from dlsql_grammar.errors import DLSQLError
 from mediator.planner.expressions import Binder
 from mediator.planner.types import Typed, as_type
 from query_processor.query.expressions import Column, Constant, Expression, Key, Row, evaluator
+from query_processor.query.functions import FUNCTIONS, arithmetic
 from query_processor.query.ordering import sort_key
 from query_processor.schema import Type
+
+MAX_GROUPS_A_ROW = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +46,7 @@ class Grouping:
             tallies[()] = [Counter() for _ in arguments]
         for row, count in rows:
             values = [argument(row) for argument in arguments]
-            for group in product(*(dict.fromkeys(_items(key(row))) for key in keys)):
+            for group in _combinations([key(row) for key in keys]):
                 for tally, value in zip(tallies[group], values, strict=True):
                     tally[value] += count
         return [(*group, *map(_computed, self.aggregates, found)) for group, found in tallies.items()]
@@ -51,6 +54,18 @@ class Grouping:
 
 def _items(value: Any) -> tuple[Any, ...]:
     return value if isinstance(value, tuple) else (value,)
+
+
+def _combinations(keys: list[Any]) -> Iterable[tuple[Any, ...]]:
+    choices = [dict.fromkeys(_items(key)) for key in keys]
+    if math.prod(map(len, choices)) > max([MAX_GROUPS_A_ROW, *map(len, choices)]):
+        raise DLSQLError(f"a row would be in over {MAX_GROUPS_A_ROW:,} groups", suggestion="Group by fewer lists.")
+    return product(*choices)
+
+
+@arithmetic
+def _total(*terms: float) -> float:
+    return sum(terms) if all(isinstance(term, int) for term in terms) else math.fsum(terms)
 
 
 def _computed(aggregate: Aggregate, tally: Counter[Any]) -> Any:
@@ -66,9 +81,8 @@ def _computed(aggregate: Aggregate, tally: Counter[Any]) -> Any:
         return len(values) if aggregate.function == "count" else None
     if aggregate.function in ("min", "max"):
         return (min if aggregate.function == "min" else max)(values, key=sort_key)
-    terms = [value * count for value, count in values.items()]
-    total = sum(terms) if all(isinstance(term, int) for term in terms) else math.fsum(terms)
-    return total if aggregate.function == "sum" else total / values.total()
+    total = _total(*(FUNCTIONS["*"](value, count) for value, count in values.items()))
+    return total if aggregate.function == "sum" else FUNCTIONS["/"](total, values.total())
 
 
 class GroupBinder(Binder):

@@ -16,6 +16,7 @@ class Layout:
         self.node_of = {class_id: snapshot.manifest.classes[class_id].nodes[0] for class_id in sorted(filled)}
         """For the classes that have documents."""
         self.nodes = tuple(sorted(set(self.node_of.values())))
+        self.has_restrictions = any(entry.attributes for entry in snapshot.manifest.segments)
 
     def under(self, path: str) -> list[int]:
         """A class and all below it; none if there is no such class."""

@@ -13,6 +13,7 @@ from mediator.planner.conditions import bind_condition
 from mediator.planner.expressions import AGGREGATES, Binder, Subselect
 from mediator.planner.grouping import GroupBinder, Grouping
 from mediator.planner.layout import Layout
+from mediator.planner.limits import check_width
 from mediator.planner.relations import Relation
 from mediator.planner.types import Typed
 from mediator.registry import RELATIONS
@@ -58,6 +59,9 @@ def bind_select(select: tree.Select, request: Request, layout: Layout, subselect
     relation = _relation(select, request)
     rows = Binder(relation.columns(layout.schema), request.parameters, subselect)
     items = list(_items(select, rows))
+    check_width("SELECT", [expression for _, expression in items])
+    check_width("GROUP BY", select.group_by)
+    check_width("ORDER BY", [each.expression for each in select.order_by])
     condition = _condition(select, relation, rows, layout)
     words = tuple(sought_words(condition))
 

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from query_processor.query.functions import FUNCTIONS
-from query_processor.schema import Value
+from query_processor.schema import Scalar
 
 Key = int | str
 """A column: a field's id, or the name of one that the index supplies, such as `id`, `score` or `heading`."""
@@ -20,7 +20,22 @@ class Column(Struct, frozen=True, tag=True):
 
 
 class Constant(Struct, frozen=True, tag=True):
-    value: Value | bool
+    """Python holds 1, 1.0 and True equal. As constants they differ, or one's cached rows would serve the other."""
+
+    value: Scalar | bool | tuple[Scalar | bool, ...] | None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Constant) and self.value == other.value and _types(self.value) == _types(other.value)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self.value)
+
+
+def _types(value: object) -> list[type]:
+    return list(map(type, value)) if isinstance(value, tuple) else [type(value)]
 
 
 class Call(Struct, frozen=True, tag=True):

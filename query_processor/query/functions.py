@@ -43,7 +43,7 @@ def _ordered(compare: Function) -> Function:
     return _for_any(lambda left, right: compare(sort_key(left), sort_key(right)))
 
 
-def _arithmetic(compute: Function) -> Function:
+def arithmetic(compute: Function) -> Function:
     """A result that is no number, or too large for one, is NULL."""
 
     def computed(*arguments: Any) -> Any:
@@ -67,8 +67,8 @@ def _remainder(left: Any, right: Any) -> Any:
     return abs(left) % abs(right) * (-1 if left < 0 else 1)
 
 
-def _round(number: float, digits: int = 0) -> float:
-    rounded = _ROUNDING.quantize(Decimal(str(number)), Decimal(1).scaleb(-max(-30, min(digits, 30))))
+def _round(number: float, digits: float = 0) -> float:
+    rounded = _ROUNDING.quantize(Decimal(str(number)), Decimal(1).scaleb(-max(-30, min(int(digits), 30))))
     return type(number)(rounded)
 
 
@@ -94,6 +94,22 @@ def _like_pattern(pattern: str) -> re.Pattern[str]:
     return re.compile(first + "".join(f"(?>.*?{stretch})" for stretch in later) + ending, re.DOTALL)
 
 
+def _between(value: Any, low: Any, high: Any) -> bool | None:
+    """One and the same item of a list must pass both bounds."""
+    items = value if isinstance(value, tuple) else (value,)
+    return _or(*(_and(FUNCTIONS[">="](item, low), FUNCTIONS["<="](item, high)) for item in items))
+
+
+def _equals_any(value: Any, *others: Any) -> bool | None:
+    """Either side may be a list."""
+    items = (item for other in others for item in (other if isinstance(other, tuple) else (other,)))
+    return _or(*(FUNCTIONS["="](value, item) for item in items))
+
+
+def _as_text(value: Any) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
 def _holds_words(value: Any, phrase: str) -> bool:
     """For a column that is not indexed: whether it has these folded words, in a row."""
     texts = () if value is None else value if isinstance(value, tuple) else (value,)
@@ -107,7 +123,8 @@ FUNCTIONS: dict[str, Function] = {
     "<=": _ordered(operator.le),
     ">": _ordered(operator.gt),
     ">=": _ordered(operator.ge),
-    "between": _for_any(lambda value, low, high: sort_key(low) <= sort_key(value) <= sort_key(high)),
+    "between": _between,
+    "equals any": _equals_any,
     "in": _for_any(lambda value, values: value in values),
     "like": _for_any(lambda value, pattern: _like_pattern(pattern).fullmatch(fold(value)) is not None),
     "is null": lambda value: value is None,
@@ -115,15 +132,15 @@ FUNCTIONS: dict[str, Function] = {
     "not": _strict(operator.not_),
     "and": _and,
     "or": _or,
-    "+": _arithmetic(operator.add),
-    "-": _arithmetic(operator.sub),
-    "*": _arithmetic(operator.mul),
-    "/": _arithmetic(operator.truediv),
-    "quotient": _arithmetic(_quotient),
-    "%": _arithmetic(_remainder),
-    "||": _strict(lambda left, right: f"{left}{right}"),
-    "abs": _arithmetic(abs),
-    "round": _arithmetic(_round),
+    "+": arithmetic(operator.add),
+    "-": arithmetic(operator.sub),
+    "*": arithmetic(operator.mul),
+    "/": arithmetic(operator.truediv),
+    "quotient": arithmetic(_quotient),
+    "%": arithmetic(_remainder),
+    "||": _strict(lambda left, right: _as_text(left) + _as_text(right)),
+    "abs": arithmetic(abs),
+    "round": arithmetic(_round),
     "lower": _for_each(str.lower),
     "upper": _for_each(str.upper),
     "trim": _for_each(str.strip),

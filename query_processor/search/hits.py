@@ -36,7 +36,7 @@ class Hits:
 
     def counted(self, keys: tuple[Key, ...]) -> list[tuple[Value, ...]]:
         if not keys:
-            return [(len(self.rows),)]
+            return [(len(self.rows),)] if len(self.rows) else []
         columns = [self.matcher.rows.column(key).take(self.rows) for key in keys]
         groups: Ints = np.zeros(len(self.rows), np.int64)
         for column in columns:

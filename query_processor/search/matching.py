@@ -33,7 +33,7 @@ class Matcher(ABC):
         self._query = query
         self._schema = schema
         self._scope = scope
-        self._shared: dict[Leaf, Mask] = {}
+        self._shared: dict[Leaf, Mask | None] = dict.fromkeys(query.shared)
         self._snippets: tuple[Ints, list[Snippet]] | None = None
 
     def matching(self, condition: Condition, among: Mask) -> Mask:
@@ -41,17 +41,19 @@ class Matcher(ABC):
         match condition:
             case All(parts):
                 for part in parts:
-                    among = self.matching(part, among)
+                    if among.any():
+                        among = self.matching(part, among)
                 return among
             case Any(parts):
                 return self._matching_any(parts, among)
             case Lacks(words):
                 return among & ~self.matching(words, among)
-        if condition not in self._query.shared:
-            return self._matching_leaf(condition, among)
         if condition not in self._shared:
-            self._shared[condition] = self._matching_leaf(condition, self.rows.of_documents(self._scope.documents))
-        return among & self._shared[condition]
+            return self._matching_leaf(condition, among)
+        if (found := self._shared[condition]) is None:
+            in_scope = self.rows.of_documents(self._scope.documents)
+            found = self._shared[condition] = self._matching_leaf(condition, in_scope)
+        return among & found
 
     def _matching_any(self, parts: tuple[Condition, ...], among: Mask) -> Mask:
         """Single words in the same places, as a prefix gives by the thousand, are read in one go."""

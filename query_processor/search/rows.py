@@ -179,8 +179,10 @@ class Elements(Rows):
 
     def _text(self, row: int) -> str | None:
         """Its own text, then the elements that it includes, with their headings."""
-        included = self._texts(self.elements_of(row)[1:])
-        return _paragraphs([self.own_text(row), *(part for pair in included for part in pair)])
+        elements, parts = self.elements_of(row), []
+        for element, (heading, text) in zip(elements, self._texts(elements), strict=True):
+            parts += [heading, self.own_text(element) if text is None else text]
+        return _paragraphs(parts[1:])
 
     def documents_of(self, rows: Ints) -> Ints:
         return self.shelf.element_documents[rows]

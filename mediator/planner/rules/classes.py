@@ -25,7 +25,7 @@ def _apply(plan: Plan) -> Plan:
         plan,
         classes=tuple(classes),
         nodes=tuple(sorted({layout.node_of[class_id] for class_id in classes})),
-        match=all_of(part for part in conjuncts(plan.match) if part not in on_class),
+        match=all_of(part for part in conjuncts(plan.match) if not _is_on_class(part)),
     )
 
 
