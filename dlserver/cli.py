@@ -14,7 +14,7 @@ from dlserver.home import SetupError
 from dlsql_grammar.errors import DLSQLError
 from query_processor.storage.store import StoreError
 
-COMMANDS = ("load", "extract", "sql")
+COMMANDS = ("load", "extract", "sql", "serve", "node", "collector", "cluster")
 """Each is a module of `dlserver.commands`, which imports what is heavy only when it runs."""
 
 _DJANGO_COMMANDS = ("changepassword", "check", "createsuperuser", "makemigrations", "shell", "showmigrations")

@@ -29,10 +29,10 @@ def home_folder() -> Path:
     return Path(os.environ.get("DLSERVER_HOME") or platformdirs.user_data_dir("dlserver")).expanduser().absolute()
 
 
-def load_config(home: Path | None = None) -> Config:
+def load_config(home: Path | None = None, files: tuple[str, ...] = SETTINGS_FILES) -> Config:
     home = home or home_folder()
     values: dict[str, Any] = {}
-    for name in SETTINGS_FILES:
+    for name in files:
         values |= _read(home / name)
     for key in KEYS:
         if given := os.environ.get(f"DLSERVER_{key.upper()}"):

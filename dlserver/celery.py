@@ -1,0 +1,111 @@
+"""Running a node or a collector as a Celery worker. Nothing here imports Django."""
+
+import logging
+import signal
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+from celery.worker import state
+from redis import RedisError
+
+from mediator.cluster import calls
+from mediator.cluster.broker import TASK, Broker
+from mediator.cluster.roles import Role
+from mediator.cluster.roster import BEAT_SECONDS, Presence
+from mediator.errors import ConflictError
+from query_processor.storage.store import StoreError
+
+logger = logging.getLogger(__name__)
+
+
+class Worker:
+    def __init__(self, role: Role, broker_url: str) -> None:
+        member = role.member()
+        self._role = role
+        self._name = member.name
+        self._title = f"{member.role} {member.name}"
+        self._broker = Broker(broker_url)
+        self._presence = Presence(self._broker.redis, member.name)
+        self._finished = threading.Event()
+        self._ousted: ConflictError | None = None
+
+    def run(self) -> None:
+        """Until SIGTERM or SIGINT. While Redis is away, it waits for it to come back."""
+        logging.basicConfig(format="%(asctime)s %(message)s", level=logging.WARNING, force=True)
+        logger.setLevel(logging.INFO)
+        controller = self._controller()
+        for number in (signal.SIGTERM, signal.SIGINT):
+            signal.signal(number, lambda *_: self._stop())
+        with self._broker.reaching():
+            self._presence.beat(self._role.member())
+        logger.info("The %s is up.", self._title)
+        heart = self._repeat(self._beat)
+        self._repeat(self._role.tidy)  # apart, since it may wait for a snapshot to open
+        try:
+            controller()
+        finally:
+            self._finished.set()
+            self._role.stop()
+            heart.join()
+            with suppress(RedisError):
+                self._presence.leave()
+        if self._ousted:
+            raise self._ousted
+        logger.info("The %s has stopped.", self._title)
+
+    def _controller(self) -> Callable[[], None]:
+        app = self._broker.celery
+        app.set_default()  # the pool's threads look their task up there
+
+        @app.task(name=TASK, shared=False)
+        def call(identity: str, request: str) -> None:
+            self._handle(identity, request)
+
+        controller = app.WorkController(
+            hostname=self._name,
+            pool_cls="threads",
+            concurrency=self._role.threads,
+            queues=self._role.queues,
+            without_heartbeat=True,
+            without_gossip=True,
+            without_mingle=True,
+        )
+        start: Callable[[], None] = controller.start
+        return start
+
+    def _handle(self, call: str, request: str) -> None:
+        redis = self._broker.redis
+        try:
+            result = self._role.handle(request, lambda: calls.sign_for(redis, call, self._name, self._presence.life))
+            if result is not None:
+                calls.reply(redis, call, msgspec.json.encode(result))
+        except StoreError as error:
+            calls.fail(redis, call, str(error))
+        except Exception as error:
+            logger.exception("A request failed.")
+            calls.fail(redis, call, f"{self._title} failed: {type(error).__name__}: {error}")
+
+    def _beat(self) -> None:
+        try:
+            self._presence.beat(self._role.member())
+        except ConflictError as error:  # it was silent for so long that another took its name
+            self._ousted = error
+            self._stop()
+
+    def _stop(self) -> None:
+        state.should_stop = 0  # the exit status, which Celery's loop looks for
+        threading.Thread(target=self._role.stop).start()  # not here: a signal may have come while a lock is held
+
+    def _repeat(self, action: Callable[[], None]) -> threading.Thread:
+        def loop() -> None:
+            while not self._finished.wait(BEAT_SECONDS):
+                try:
+                    action()
+                except (RedisError, OSError) as error:
+                    logger.warning("%s", error)
+
+        thread = threading.Thread(target=loop, daemon=True)
+        thread.start()
+        return thread

@@ -1,0 +1,1 @@
+"""A whole cluster on one machine: what `dlserver cluster up` and `down` do."""

@@ -1,0 +1,20 @@
+"""What the commands that join a cluster ask of their arguments and settings."""
+
+import argparse
+import re
+
+from dlserver.home import SetupError, load_config
+from mediator.config import Config
+
+
+def member_name(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9._-]{0,62}", text):
+        raise argparse.ArgumentTypeError("a name has up to 63 letters, digits, dots, hyphens and underscores")
+    return text
+
+
+def member_config() -> Config:
+    config = load_config()
+    if not config.broker_url:
+        raise SetupError("there is no cluster to join. Set DLSERVER_BROKER_URL, or run `dlserver cluster up`.")
+    return config

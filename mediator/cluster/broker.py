@@ -1,0 +1,84 @@
+"""The two ways to Redis: Celery carries calls to their queues, and a plain client does the rest."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from redis import Redis, RedisError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+from mediator.errors import UnavailableError
+
+if TYPE_CHECKING:
+    from celery import Celery
+
+TASK = "dlserver.call"
+"""The only Celery task. Its arguments are a call's id and its request, as a string of JSON."""
+
+READING = "dlserver.reading"
+BUILDING = "dlserver.building"
+"""The queues that all collectors share: one for users' files, and one for every other task."""
+
+RESTART_ADVICE = "`dlserver cluster up` starts whatever has stopped on this machine."
+
+_TIMEOUTS = {"socket_connect_timeout": 3, "socket_timeout": 10}
+
+
+def queue_of(node: str) -> str:
+    return f"dlserver.node.{node}"
+
+
+class Broker:
+    def __init__(self, url: str) -> None:
+        self._url = url
+        try:
+            self.redis = Redis.from_url(url, retry=Retry(NoBackoff(), 0), max_connections=10_000, **_TIMEOUTS)
+        except ValueError:
+            raise UnavailableError("the setting broker_url must look like redis://:PASSWORD@HOST:PORT/0") from None
+
+    @cached_property
+    def celery(self) -> "Celery":
+        from celery import Celery
+
+        app = Celery("dlserver", set_as_current=False, fixups=[])  # the one built-in fixup sets Django up
+        app.conf.update(
+            broker_read_url=self._url,  # unlike broker_url, these do not yield to another program's CELERY_BROKER_URL
+            broker_write_url=self._url,
+            # A caller sends a lost call again itself, so Redis need not keep a copy of each until it is done.
+            broker_transport_options={"ack_emulation": False, "max_retries": 0, **_TIMEOUTS},
+            broker_connection_retry_on_startup=True,
+            broker_connection_max_retries=None,
+            accept_content=["json"],
+            task_serializer="json",
+            task_ignore_result=True,
+            task_publish_retry=False,
+            worker_enable_remote_control=False,
+            worker_prefetch_multiplier=0,
+        )
+        return app
+
+    def send(self, queue: str, call: str, request: str) -> None:
+        from kombu.exceptions import OperationalError
+
+        try:
+            self.celery.send_task(TASK, (call, request), task_id=call, queue=queue, ignore_result=True, argsrepr="…")
+        except OperationalError as error:
+            raise RedisError(str(error)) from error
+
+    @contextmanager
+    def reaching(self) -> Iterator[None]:
+        """Turns a fault of Redis into an error that names it, without its password."""
+        try:
+            yield
+        except RedisError as error:
+            address = urlsplit(self._url).netloc.rpartition("@")[2]
+            message = f"Redis at {address} cannot be used: {str(error).rstrip('.')}"
+            raise UnavailableError(message, suggestion=RESTART_ADVICE) from error
+
+    def close(self) -> None:
+        if "celery" in vars(self):
+            self.celery.close()
+        self.redis.close()

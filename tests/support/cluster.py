@@ -1,0 +1,29 @@
+"""A library on a real cluster: PostgreSQL, Redis, nodes and a collector."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from dlserver.home import SetupError
+from dlserver.local_cluster.programs import postgres_folder, redis_server
+from tests.support.command_line import CommandLine
+
+
+def skip_without_servers():
+    try:
+        postgres_folder()
+        redis_server()
+    except SetupError as error:
+        pytest.skip(str(error))
+
+
+@contextmanager
+def running_cluster(folder, nodes=2):
+    """The `dlserver` command on a cluster whose home is `folder`. A library that is there already moves in."""
+    skip_without_servers()
+    cli = CommandLine(folder)
+    try:
+        cli.run("cluster", "up", "--nodes", nodes)
+        yield cli
+    finally:
+        cli.run("cluster", "down")
