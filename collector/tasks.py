@@ -98,7 +98,13 @@ class Classify(Struct, frozen=True, tag=True):
     fields: tuple[Field, ...]
 
 
-Task = ReadFiles | DescribeFile | RenderRegion | BuildSegment | MergeSegments | Train | Learn | Classify
+class Cluster(Struct, frozen=True, tag=True):
+    documents: tuple[Content, ...]
+    fields: tuple[Field, ...]
+    count: int
+
+
+Task = ReadFiles | DescribeFile | RenderRegion | BuildSegment | MergeSegments | Train | Learn | Classify | Cluster
 
 
 class Read(Struct, frozen=True, tag=True):
@@ -137,8 +143,13 @@ class Classified(Struct, frozen=True, tag=True):
     guesses: tuple[tuple[int, float] | None, ...]
 
 
+class Clustered(Struct, frozen=True, tag=True):
+    clusters: tuple[tuple[tuple[int, ...], tuple[str, ...]], ...]
+    """The indexes of each one's documents, and the words that set it apart."""
+
+
 class Failed(Struct, frozen=True, tag=True):
     cause: str
 
 
-Outcome = Read | Described | Rendered | Built | Trained | Classified | Failed
+Outcome = Read | Described | Rendered | Built | Trained | Classified | Clustered | Failed

@@ -43,9 +43,13 @@ def perform(task: tasks.Task, store: Store, guard: Guard | None = None) -> tasks
             case tasks.Train() | tasks.Learn():
                 return _train(task, store)
             case tasks.Classify():
-                model, schema = classifier_at(store, task.classifier), Schema(task.fields)
-                samples = (_sample(0, _document(store, content), schema) for content in task.documents)
-                return tasks.Classified(tuple(guess(model, each) for each in samples))
+                model = classifier_at(store, task.classifier)
+                return tasks.Classified(tuple(guess(model, each) for each in _unlabelled(task, store)))
+            case tasks.Cluster():
+                from collector.classifier.clustering import cluster
+
+                found = cluster(list(_unlabelled(task, store)), task.count)
+                return tasks.Clustered(tuple((tuple(each.members), tuple(each.words)) for each in found))
     except StoreError as error:
         return tasks.Failed(str(error))
     except OSError as error:
@@ -147,6 +151,11 @@ def _sample(label: int, document: Document, schema: Schema) -> "Sample":
     # A segment also has the abstract field as an element. A sample must read the same from there as from its pack.
     elements = [element for element in document.elements if element.kind is not Kind.ABSTRACT]
     return Sample(label, schema.named(document.fields), elements)
+
+
+def _unlabelled(task: tasks.Classify | tasks.Cluster, store: Store) -> Iterator["Sample"]:
+    schema = Schema(task.fields)
+    return (_sample(0, _document(store, content), schema) for content in task.documents)
 
 
 def _train(task: tasks.Train | tasks.Learn, store: Store) -> tasks.Trained | tasks.Failed:

@@ -26,11 +26,13 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     file_megabytes: Positive = Limits().megabytes
     review_below: Annotated[float, Meta(ge=0, le=1)] = 0.0
     import_folders: tuple[str, ...] = ()
+    keep_deleted_days: Annotated[float, Meta(ge=0)] = 30
 
     nodes: Annotated[int, Meta(ge=1, le=256)] = 1
     workers: Positive | None = None
     cache_megabytes: Annotated[int, Meta(ge=0)] = 64
     row_limit: Positive = 10_000
+    query_seconds: Annotated[float, Meta(gt=0)] = 30
     allowed_hosts: tuple[str, ...] = ()
     trusted_proxies: tuple[str, ...] = ()
     manager_networks: tuple[str, ...] = ()

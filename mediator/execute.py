@@ -7,10 +7,11 @@ from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
+from pathlib import Path
 
 from django.db import InterfaceError, OperationalError, connection
 
-from collector.values import clean_text
+from collector.values import BadValueError, clean_text
 from dlsql_grammar import tree
 from dlsql_grammar.errors import DLSQLError, did_you_mean
 from dlsql_grammar.parser import parameter_count, parse
@@ -27,7 +28,11 @@ _LONGEST_KEPT_TEXT = 2_000
 
 
 def execute(
-    statement: tree.Statement | str, who: Who, parameters: Sequence[object] = (), observer: Observer = SILENCE
+    statement: tree.Statement | str,
+    who: Who,
+    parameters: Sequence[object] = (),
+    observer: Observer = SILENCE,
+    readable: tuple[Path, ...] = (),
 ) -> Result:
     """Run one statement. Whatever stops it is raised as a DLSQLError."""
     started = time.perf_counter()
@@ -37,11 +42,11 @@ def execute(
         expected = parameter_count(statement)
     if len(parameters) != expected:
         raise DLSQLError(f"the statement takes {counted(expected, 'parameter')}, but got {len(parameters)}")
-    handler = _handler(statement)
-    if handler.writes and not who.is_manager:
-        raise ForbiddenError("only a manager may change the library", statement.position, "Sign in as a manager.")
+    request = Request(current_library(), who, tuple(map(_parameter, parameters)), observer, statement, readable)
     try:
-        result = handler.run(statement, Request(current_library(), who, tuple(map(_parameter, parameters)), observer))
+        result = dispatch(statement, request)
+    except BadValueError as error:
+        raise DLSQLError(str(error)) from None
     except StoreError as error:
         raise UnavailableError.of_store(str(error)) from error
     except (OperationalError, InterfaceError) as error:
@@ -50,6 +55,14 @@ def execute(
     except OSError as error:
         raise UnavailableError(f"the library's files cannot be used: {error}") from error
     return replace(result, elapsed_ms=round(1000 * (time.perf_counter() - started), 3))
+
+
+def dispatch(statement: tree.Statement, request: Request) -> Result:
+    handler = _handler(statement)
+    if request.who.role < handler.needs:
+        deed = "change the library this way" if handler.writes else "run this statement"
+        raise ForbiddenError.needing(handler.needs, deed, statement.position)
+    return handler.run(statement, request)
 
 
 def writes(statement: tree.Statement) -> bool:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from mediator.who import Role
+
 if TYPE_CHECKING:
     from mediator.catalog.change import Change
     from mediator.jobs.running import RunningJob
@@ -20,8 +22,8 @@ H = TypeVar("H", bound=Handler)
 @dataclass(frozen=True, slots=True)
 class Statement:
     run: Handler
+    needs: Role
     writes: bool
-    """Only a manager may write."""
 
 
 STATEMENTS: dict[tuple[type, str | None], Statement] = {}
@@ -32,13 +34,18 @@ ON_COMMIT: list[Callable[["Change"], None]] = []
 """Called inside the transaction of each change to documents."""
 FILES_IN_USE: list[Callable[[], Iterable[str]]] = []
 """Each gives the store keys that an app still needs, so that the sweep spares them."""
+UNDOERS: dict[str, Callable[[Any], Any]] = {}
+"""For what an app logs by itself: each reverses a write of its kind, and returns what would reverse that."""
+BEFORE_SWEEP: list[Callable[["Library"], None]] = []
 CLASSIFIERS: list[Callable[["Library"], str | None]] = []
 """Each gives the key of an up-to-date classifier, if it has one."""
 
 
-def statement(kind: type, relation: str | None = None, writes: bool = True) -> Callable[[H], H]:
+def statement(
+    kind: type, relation: str | None = None, needs: Role = Role.MANAGER, writes: bool = True
+) -> Callable[[H], H]:
     def register(handler: H) -> H:
-        STATEMENTS[kind, relation] = Statement(handler, writes)
+        STATEMENTS[kind, relation] = Statement(handler, needs, writes)
         return handler
 
     return register

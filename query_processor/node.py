@@ -6,6 +6,7 @@ from typing import cast
 
 from msgspec.structs import replace
 
+from query_processor.deadline import TimeUpError, within
 from query_processor.query.conditions import sought_words
 from query_processor.query.ordering import Sort, sort_rows
 from query_processor.query.subquery import Answer, Bucket, SubQuery
@@ -17,7 +18,12 @@ from query_processor.search.snapshot import Index, Snapshot
 
 
 def answer(index: Index, query: SubQuery) -> Answer:
-    return _answer(index.snapshot(query.manifest), query)
+    snapshot = index.snapshot(query.manifest)
+    try:
+        with within(query.seconds):
+            return _answer(snapshot, query)
+    except TimeUpError:
+        return Answer([], is_late=True)
 
 
 def _answer(snapshot: Snapshot, query: SubQuery) -> Answer:

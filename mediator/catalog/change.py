@@ -1,150 +1,146 @@
-"""A change to documents and classes: gathered in memory, indexed into the store, then committed whole or not at all."""
+"""A change to documents, classes and fields: gathered in memory, indexed, then committed whole or not at all."""
 
-import math
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Protocol
 
+import msgspec
 from msgspec.structs import replace
 
-from collector.tasks import BuildSegment, Built
+from collector.values import BadValueError
 from mediator.catalog.classes import ClassTree
+from mediator.catalog.indexing import index_change
 from mediator.catalog.locks import WRITING, locked
-from mediator.catalog.models import Segment, State
+from mediator.catalog.models import State
 from mediator.catalog.publishing import publishing
-from mediator.catalog.records import Record, records_with, write_records
-from mediator.catalog.segments import new_segment, revise_overlays
-from mediator.cluster.transport import outcome, worker_count
-from mediator.errors import ConflictError
+from mediator.catalog.records import Record, records_having, records_with, write_records
+from mediator.errors import ConflictError, ForbiddenError
 from mediator.library import Library
+from mediator.planner.rules.access import may_change
 from mediator.registry import ON_COMMIT
-from query_processor.analysis.languages import stemming_language
-from query_processor.schema import IDENTIFIER, LANGUAGE, Schema
-from query_processor.segment.overlays import ATTRIBUTES
+from mediator.request import Cause
+from query_processor.schema import IDENTIFIER, Field, Schema, Value
 
-LIGHT_WORK = 1 << 20
-"""Bytes of extractions that are indexed sooner than a worker process starts."""
-_SMALLEST_SHARE = 4 << 20
-_LARGEST_SHARE = 24 << 20
-"""A class's new documents are split between workers in shares of this many bytes."""
-_RECORD_OVERHEAD = 200
+FieldEdits = dict[int, tuple[Field | None, Field | None]]
+"""By field id, before and after. None where the library lacks the field."""
+
+
+class Origin(Protocol):
+    """A request or a running job."""
+
+    @property
+    def library(self) -> Library: ...
+
+    @property
+    def cause(self) -> Cause | None:
+        """None for what the library derives by itself, which is not logged."""
 
 
 class Change:
-    def __init__(self, library: Library) -> None:
-        self.library = library
-        self.schema = Schema()
+    def __init__(self, origin: Origin) -> None:
+        self.library, self.cause = origin.library, origin.cause
         self.state = State.get()
+        self.schema = self._saved_schema = self.state.schema
         self.classes = ClassTree(self.state)
         self.before: dict[int, Record] = {}
         """The catalog's records of the documents that are changed or removed."""
         self.after: dict[int, Record] = {}
+        self.undoes: int | None = None
+        """The entry of the change log that this reverses."""
 
     def new_id(self) -> int:
         self.state.next_document += 1
         return self.state.next_document - 1
 
     def put(self, record: Record, before: Record | None = None) -> None:
+        """A document that was published before a field became required may go on without it."""
         if record == before:
             return
-        if before and before.id not in self.after:
-            self.before[before.id] = before
+        excused = self.missing_fields(before) if before and not before.held else []
+        missing = [name for name in self.missing_fields(record) if name not in excused]
+        if missing and not (record.held or self.undoes):
+            raise BadValueError(
+                f"{missing[0]} is required" + (f", and document {record.id} lacks it" if before else "")
+            )
+        if before:
+            self._check_access(before)
+            if before.id not in self.after:
+                self.before[before.id] = before
         self.after[record.id] = record
 
     def remove(self, record: Record) -> None:
+        self._check_access(record)
         self.before[record.id] = record
 
-    def is_indexed_anew(self, identity: int) -> bool:
-        """False if only what lies in an overlay has changed."""
-        old, new = self.before.get(identity), self.after.get(identity)
-        return not (old and new and (old.content, old.class_id, old.held) == (new.content, new.class_id, new.held))
+    def missing_fields(self, record: Record) -> list[str]:
+        return [field.name for field in self.schema.required if field.id not in record.fields]
 
-    def commit(self) -> None:
-        if not (self.before or self.after or self.classes.is_changed):
-            return
-        self._check_identifiers()
-        built = self._build(record for record in self.after.values() if not record.held)
-        revised = self._revise_old_segments()
-        with publishing(self.library, self.state):
-            self.classes.save()
-            Segment.objects.bulk_create(segment for segment, _ in built)
-            homes = {record.id: segment.id for segment, records in built for record in records}
-            records = [
-                replace(record, segment_id=homes.get(record.id, None if record.held else record.segment_id))
-                for record in self.after.values()
-            ]
-            write_records(records, replaced=self.before)
-            for segment in revised:
-                if segment.deleted < segment.documents:
-                    segment.save()
-                else:
-                    segment.delete()
-            for listener in ON_COMMIT:
-                listener(self)
+    def set_field(self, field_id: int, field: Field | None) -> None:
+        """The caller sees to it that the documents' values fit."""
+        self.schema = Schema([*(each for each in self.schema if each.id != field_id), *([field] if field else [])])
 
-    def _check_identifiers(self) -> None:
-        given = Counter(record.fields.get(IDENTIFIER.id) for record in self.after.values())
-        del given[None]
-        kept = {record.fields.get(IDENTIFIER.id) for record in self.before.values()}
-        taken = [name for name, count in given.items() if count > 1]
-        taken += [record.fields[IDENTIFIER.id] for record in records_with("identifier", given.keys() - kept)]
-        if taken:
+    def field_edits(self) -> FieldEdits:
+        old, new = self._saved_schema.by_id, self.schema.by_id
+        return {
+            each: (old.get(each), new.get(each)) for each in old.keys() | new.keys() if old.get(each) != new.get(each)
+        }
+
+    def check(self) -> None:
+        """Whatever would refuse the commit."""
+        if taken := self.taken_identifiers():
             advice = "UPDATE changes the document that has it."
             raise ConflictError(f"two documents cannot have the identifier {taken[0]!r}", suggestion=advice)
 
-    def _build(self, records: Iterable[Record]) -> list[tuple[Segment, list[Record]]]:
-        groups: dict[tuple[int, str], list[Record]] = defaultdict(list)
-        for record in sorted(records, key=lambda record: record.id):
-            if self.is_indexed_anew(record.id):
-                language = stemming_language(record.fields.get(LANGUAGE.id), self.library.config.language)
-                groups[record.class_id, language].append(record)
-        work, transport = sum(map(_work, groups.values())), self.library.transport
-        light = work <= LIGHT_WORK
-        share = work if light else min(max(work / worker_count(transport), _SMALLEST_SHARE), _LARGEST_SHARE)
-        shares = [(*key, part) for key, group in groups.items() for part in _split(group, share)]
-        futures = [
-            transport.submit(BuildSegment(tuple(each.content for each in part), self.schema.fields, language), light)
-            for _, language, part in shares
-        ]
-        built = []
-        for future, (class_id, language, part) in zip(futures, shares, strict=True):
-            segment = new_segment(outcome(future, Built), class_id, language)
-            restricted = {record.id: record.attributes for record in part if record.attributes != ATTRIBUTES}
-            revise_overlays(self.library.store, segment, (), restricted)
-            built.append((segment, part))
-        return built
+    def taken_identifiers(self) -> list[Value]:
+        given = Counter(record.fields.get(IDENTIFIER.id) for record in self.after.values())
+        del given[None]
+        kept = {record.fields.get(IDENTIFIER.id) for record in self.before.values()}
+        others = records_with("identifier", given.keys() - kept)
+        return [name for name, count in given.items() if count > 1] + [each.fields[IDENTIFIER.id] for each in others]
 
-    def _revise_old_segments(self) -> list[Segment]:
-        held_by: dict[int, list[int]] = defaultdict(list)
-        for record in self.before.values():
-            if record.segment_id is not None:
-                held_by[record.segment_id].append(record.id)
-        segments = list(Segment.objects.in_bulk(held_by).values())
-        for segment in segments:
-            deleted = set(filter(self.is_indexed_anew, held_by[segment.id]))
-            staying = {each: self.after[each].attributes for each in held_by[segment.id] if each not in deleted}
-            revise_overlays(self.library.store, segment, deleted, staying)
-        return segments
+    def commit(self) -> None:
+        field_edits = self.field_edits()
+        if not (self.before or self.after or field_edits or self.undoes or self.classes.edits()):
+            return
+        self.check()
+        reweighed = [old.id for old, new in field_edits.values() if old and new and old.weight != new.weight]
+        stale = {record.id: record for field in reweighed for record in records_having(field)}
+        untouched = {identity: record for identity, record in stale.items() if identity not in self.before}
+        before, after = self.before | untouched, self.after | untouched
+        indexed = index_change(self.library, self.schema, before, after, stale)
+        with publishing(self.library, self.state):
+            homes = indexed.save()
+            records = [
+                replace(record, segment_id=None if record.held else homes.get(record.id, record.segment_id))
+                for record in after.values()
+            ]
+            write_records(records, replaced=before)
+            self.classes.save()
+            if field_edits:
+                self.state.fields = msgspec.to_builtins(self.schema.fields)
+            for listener in ON_COMMIT:
+                listener(self)
+
+    def _check_access(self, record: Record) -> None:
+        if self.cause and not may_change(self.cause.who, record.attributes):
+            raise ForbiddenError("this would change a document that is closed to you", suggestion="Ask a manager.")
+
+
+class Previewed(Exception):  # noqa: N818  # it is no error
+    """Ends a statement under PREVIEW, where it would have committed."""
+
+    def __init__(self, change: Change) -> None:
+        self.change = change
 
 
 @contextmanager
-def changing(library: Library) -> Iterator[Change]:
+def changing(origin: Origin) -> Iterator[Change]:
     """Writers take turns, so what is read inside stays true until the commit at the end."""
     with locked(WRITING):
-        change = Change(library)
+        change = Change(origin)
         yield change
+        if change.cause and change.cause.is_preview:
+            change.check()
+            raise Previewed(change)
         change.commit()
-
-
-def _work(records: list[Record]) -> int:
-    return sum(record.size + _RECORD_OVERHEAD for record in records)
-
-
-def _split(records: list[Record], share: float) -> list[list[Record]]:
-    """Into runs of about equal work, as few as keep them near `share`."""
-    total, done = _work(records), 0
-    parts: list[list[Record]] = [[] for _ in range(math.ceil(total / share))]
-    for record in records:
-        parts[done * len(parts) // total].append(record)
-        done += record.size + _RECORD_OVERHEAD
-    return [part for part in parts if part]

@@ -14,7 +14,6 @@ from mediator.catalog.records import batches
 from mediator.catalog.segments import new_segment, revise_overlays
 from mediator.cluster.transport import outcome, worker_count
 from mediator.library import Library
-from query_processor.schema import BUILT_IN_FIELDS
 from query_processor.segment import reader
 from query_processor.segment.overlays import ATTRIBUTES
 
@@ -53,14 +52,15 @@ def merge_what_is_due(library: Library) -> None:
 
 
 def run_merges(library: Library, merges: Sequence[Merge], progress: Callable[[int], None] = lambda _: None) -> int:
-    """Returns how many were committed: one whose inputs have gone meanwhile is dropped."""
+    """Returns how many were committed: one whose inputs have gone or parted meanwhile is dropped."""
     transport, committed, done = library.transport, 0, 0
     light = sum(_work(segment) for merge in merges for segment in merge) <= _LIGHT_WORK
     for batch in batches(merges, max(_COMMITTED_TOGETHER, worker_count(transport))):
-        tasks = (MergeSegments(tuple(segment.entry for segment in merge), BUILT_IN_FIELDS) for merge in batch)
+        fields = State.get().schema.fields
+        tasks = (MergeSegments(tuple(segment.entry for segment in merge), fields) for merge in batch)
         outputs = []
         for future in [transport.submit(task, light) for task in tasks]:
-            outputs.append(outcome(future, Built))
+            outputs.append(outcome(future, Built, meanwhile=lambda: progress(done)))
             progress(done := done + 1)
         with locked(WRITING), publishing(library, State.get()):
             committed += sum(_swap(library, merge, built) for merge, built in zip(batch, outputs, strict=True))
@@ -70,14 +70,15 @@ def run_merges(library: Library, merges: Sequence[Merge], progress: Callable[[in
 def _swap(library: Library, inputs: Merge, built: Built) -> bool:
     """The new overlays come from the catalog, and so carry over whatever changed during the merge."""
     current = Segment.objects.filter(key__in=[segment.key for segment in inputs])
-    if current.count() < len(inputs):
+    classes = list(current.values_list("in_class", flat=True))
+    if len(classes) < len(inputs) or len(set(classes)) > 1:
         return False
     documents = Document.objects.filter(segment__in=[segment.id for segment in inputs])
     gone = set(reader.Segment(library.store, built.key).outline.ids.tolist()) - set(
         documents.values_list("id", flat=True)
     )
     restricted = documents.exclude(Q(**ATTRIBUTES)).values("id", *ATTRIBUTES)
-    merged = new_segment(built, inputs[0].in_class_id, inputs[0].language)
+    merged = new_segment(built, classes[0], inputs[0].language)
     revise_overlays(library.store, merged, gone, {row["id"]: row for row in restricted})
     merged.save()
     documents.update(segment=merged)

@@ -1,6 +1,8 @@
+import msgspec
 from django.db import connection, models
 
 from query_processor.manifest import SegmentEntry
+from query_processor.schema import BUILT_IN_FIELDS, FIRST_OWN_FIELD, Field, Schema
 
 
 class State(models.Model):
@@ -10,6 +12,9 @@ class State(models.Model):
     manifest = models.CharField(max_length=80, default="")
     next_document = models.BigIntegerField(default=1)
     next_class = models.BigIntegerField(default=1)
+    next_field = models.IntegerField(default=FIRST_OWN_FIELD)
+    fields = models.JSONField(null=True)
+    """None while they are the built-in ones."""
     nodes = models.JSONField(default=list)
     """The nodes that the classes were last spread over."""
     swept = models.FloatField(default=0)
@@ -17,6 +22,10 @@ class State(models.Model):
     @classmethod
     def get(cls) -> "State":
         return cls.objects.get_or_create(pk=1)[0]
+
+    @property
+    def schema(self) -> Schema:
+        return Schema(BUILT_IN_FIELDS if self.fields is None else msgspec.convert(self.fields, list[Field]))
 
 
 def current_manifest() -> str:
@@ -32,6 +41,8 @@ class Class(models.Model):
     path = models.TextField()
     folded_path = models.TextField(unique=True)
     nodes = models.JSONField(default=list)
+    defaults = models.JSONField(default=dict)
+    """The access and embargo of new documents in it and below it."""
 
 
 class Segment(models.Model):
@@ -72,6 +83,7 @@ class Document(models.Model):
     checksum = models.CharField(max_length=64, null=True)
     ordinal = models.BigIntegerField()
     edited = models.TextField()
+    files = models.TextField(default="[]")
 
     class Meta:
         indexes = [models.Index(fields=["checksum", "ordinal"], name="catalog_document_origin")]

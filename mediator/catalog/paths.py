@@ -27,6 +27,11 @@ def folded(path: str) -> str:
     return path.casefold()
 
 
+def parent_of(path: str) -> str:
+    """Empty for a class at the top."""
+    return path.rpartition("/")[0]
+
+
 def ancestors(path: str) -> list[str]:
     """From the top down, ending with the path itself."""
     names = path.split("/")

@@ -13,7 +13,6 @@ from mediator.cluster.transport import node_names
 from mediator.errors import ConflictError, UnavailableError
 from mediator.library import Library
 from query_processor.manifest import ClassEntry, Manifest, SegmentEntry
-from query_processor.schema import BUILT_IN_FIELDS
 
 
 @contextmanager
@@ -24,7 +23,7 @@ def publishing(library: Library, state: State) -> Iterator[None]:
             raise ConflictError("the library changed during this write, which was not made", suggestion="Try again.")
         yield
         _place_new_classes(library)
-        state.manifest = _manifest().write(library.store)
+        state.manifest = _manifest(state).write(library.store)
         state.generation += 1
         state.save()
 
@@ -57,11 +56,11 @@ def _place_new_classes(library: Library) -> None:
     Class.objects.bulk_update(chosen, ["nodes"], batch_size=500)
 
 
-def _manifest() -> Manifest:
+def _manifest(state: State) -> Manifest:
     classes = Class.objects.order_by("id").values_list("id", "path", "nodes")
     segments = Segment.objects.order_by("id").values_list("key", "in_class", "language", "deletions", "attributes")
     return Manifest(
         {class_id: ClassEntry(path, tuple(nodes)) for class_id, path, nodes in classes},
         tuple(SegmentEntry(*row) for row in segments),
-        BUILT_IN_FIELDS,
+        state.schema.fields,
     )

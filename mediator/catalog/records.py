@@ -19,12 +19,27 @@ T = TypeVar("T")
 
 _COLUMNS = (
     *("id", "identifier", "in_class_id", "segment_id", "fields", *ATTRIBUTES),
-    *("pack", "pack_index", "size", "file", "checksum", "ordinal", "edited"),
+    *("pack", "pack_index", "size", "file", "checksum", "ordinal", "edited", "files"),
 )
 _VARIABLES = 30_000
 """In one statement: SQLite takes 32,766."""
 _FIELDS = msgspec.json.Decoder(dict[int, Value])
 _KEYS = msgspec.json.Decoder(tuple[Key, ...])
+
+
+class File(msgspec.Struct, frozen=True):
+    """One version of one of a document's files."""
+
+    name: str
+    version: int
+    key: str
+    checksum: str
+    size: int
+    added: str
+    current: bool = True
+
+
+_FILES = msgspec.json.Decoder(tuple[File, ...])
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -38,7 +53,7 @@ class Record(msgspec.Struct, frozen=True):
     """Its extraction."""
     size: int = 0
     file: str | None = None
-    """The store key of its source."""
+    """The store key of its main file, which its text was read from."""
     checksum: str | None = None
     ordinal: int = 0
     """The SHA-256 of the file that it came from, and where it stands if that is a file of records."""
@@ -47,6 +62,11 @@ class Record(msgspec.Struct, frozen=True):
     held: bool = False
     """For review. It is then in no segment."""
     segment_id: int | None = None
+    files: tuple[File, ...] = ()
+
+    @property
+    def store_keys(self) -> set[str]:
+        return {file.key for file in self.files} | ({self.slot.pack} if self.slot else set())
 
     @property
     def content(self) -> Content:
@@ -68,17 +88,34 @@ def records_with(column: str, values: Iterable[object]) -> list[Record]:
     return [record for documents in chosen for record in read_records(documents)]
 
 
+def records_having(field: int) -> list[Record]:
+    likely = read_records(Document.objects.filter(fields__contains=f'"{field}":'))
+    return [record for record in likely if field in record.fields]
+
+
 def write_records(records: Sequence[Record], replaced: Iterable[int]) -> None:
     """The old rows go first, so that documents can swap identifiers."""
-    row = f"({', '.join(['%s'] * len(_COLUMNS))})"
     with connection.cursor() as cursor:
         for ids in batches(replaced, _VARIABLES):
             cursor.execute(f"DELETE FROM catalog_document WHERE id IN ({', '.join(['%s'] * len(ids))})", ids)
-        for batch in batches(records, _VARIABLES // len(_COLUMNS)):
-            cursor.execute(
-                f"INSERT INTO catalog_document ({', '.join(_COLUMNS)}) VALUES {', '.join([row] * len(batch))}",
-                [value for record in batch for value in _row(record)],
-            )
+    insert_rows("catalog_document", _COLUMNS, map(_row, records))
+
+
+def insert_rows(table: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    """Several times as fast as the ORM's `bulk_create`."""
+    names, marks = ", ".join(f'"{column}"' for column in columns), f"({', '.join(['%s'] * len(columns))})"
+    with connection.cursor() as cursor:
+        for batch in batches(rows, _VARIABLES // len(columns)):
+            values = [value for row in batch for value in row]
+            cursor.execute(f"INSERT INTO {table} ({names}) VALUES {', '.join([marks] * len(batch))}", values)
+
+
+def stored_keys() -> set[str]:
+    """Those of all the documents' extractions and files."""
+    keys = set(Document.objects.exclude(pack=None).values_list("pack", flat=True).distinct())
+    for files in Document.objects.exclude(files="[]").values_list("files", flat=True).iterator():
+        keys.update(file.key for file in _FILES.decode(files))
+    return {key for key in keys if key}
 
 
 def _row(record: Record) -> tuple[Any, ...]:
@@ -89,11 +126,12 @@ def _row(record: Record) -> tuple[Any, ...]:
         *((record.slot.pack, record.slot.index) if record.slot else (None, 0)),
         *(record.size, record.file, record.checksum, record.ordinal),
         msgspec.json.encode(record.edited).decode(),
+        msgspec.json.encode(record.files).decode(),
     )
 
 
 def _record(identity: int, _: object, class_id: int, segment_id: int | None, fields: str, *rest: Any) -> Record:
-    *attributes, pack, index, size, file, checksum, ordinal, edited = rest
+    *attributes, pack, index, size, file, checksum, ordinal, edited, files = rest
     return Record(
         identity,
         class_id,
@@ -107,4 +145,5 @@ def _record(identity: int, _: object, class_id: int, segment_id: int | None, fie
         _KEYS.decode(edited),
         held=segment_id is None,
         segment_id=segment_id,
+        files=_FILES.decode(files),
     )

@@ -3,9 +3,10 @@
 import time
 
 from mediator.catalog.locks import WRITING, locked
-from mediator.catalog.models import Document, State
+from mediator.catalog.models import State
+from mediator.catalog.records import stored_keys
 from mediator.library import Library
-from mediator.registry import FILES_IN_USE
+from mediator.registry import BEFORE_SWEEP, FILES_IN_USE
 from query_processor.manifest import Manifest
 
 GRACE_SECONDS = 600
@@ -19,8 +20,9 @@ def sweep(library: Library, spare_since: float) -> int:
     old = [file for file in manifests if file.written < spare_since]
     with locked(WRITING):
         state = State.get()
-        in_use = {key for source in FILES_IN_USE for key in source()}
-        in_use.update(*(Document.objects.values_list(column, flat=True).distinct() for column in ("pack", "file")))
+        for step in BEFORE_SWEEP:
+            step(library)
+        in_use = stored_keys().union(*(source() for source in FILES_IN_USE))
         State.objects.update(swept=time.time())
     for key in {state.manifest, *(file.key for file in manifests[max(len(old) - 1, 0) :])} - {""}:
         in_use.update([key], Manifest.read(library.store, key).keys())

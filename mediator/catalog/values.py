@@ -43,7 +43,7 @@ def with_values(record: Record, values: Mapping[str, Value], schema: Schema) -> 
     fields = record.fields | {
         schema.by_name[name].id: value for name, value in values.items() if name in schema.by_name
     }
-    attributes = {name: _attribute(name, values[name]) for name in ATTRIBUTES if name in values}
+    attributes = {name: attribute_value(name, values[name]) for name in ATTRIBUTES if name in values}
     return replace(
         record,
         fields={field: value for field, value in fields.items() if value is not None},
@@ -51,7 +51,8 @@ def with_values(record: Record, values: Mapping[str, Value], schema: Schema) -> 
     )
 
 
-def _attribute(name: str, value: Value) -> Value:
+def attribute_value(name: str, value: Value) -> Value:
+    """NULL is the default."""
     if value is None:
         return ATTRIBUTES[name]
     return str(value).lower() if str(value).lower() in (PUBLIC, MEMBERS, MANAGERS) else value

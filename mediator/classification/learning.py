@@ -3,41 +3,45 @@
 A write only notes its samples as lessons. They are learnt, all at once, when the classifier is next needed.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 
 import msgspec
 from django.db import transaction
 
-from collector.tasks import Content, Learn, Train, Trained
+from collector.tasks import Classified, Classify, Content, Learn, Train, Trained
 from mediator.catalog.change import Change
+from mediator.catalog.classes import Node
 from mediator.catalog.locks import WRITING, locked
 from mediator.catalog.models import State
 from mediator.catalog.paths import is_unclassified
-from mediator.catalog.records import Record
+from mediator.catalog.records import Record, batches, insert_rows, records_with
 from mediator.classification.models import Classifier, Lesson
 from mediator.cluster.transport import outcome
 from mediator.library import Library
 from mediator.registry import CLASSIFIERS, FILES_IN_USE, ON_COMMIT
 from query_processor.schema import CLASS_CONFIDENCE
 
+A_TASK = 500
+"""Documents to classify."""
+
 _LEARNING = "learning"
 _LESSONS_AT_A_TIME = 5_000
 _LIGHT_LESSONS = 20
 
 
-def is_sample(record: Record, change: Change) -> bool:
+def is_sample(record: Record, classes: Mapping[int, Node]) -> bool:
     """The classifier never learns from its own guesses."""
-    return CLASS_CONFIDENCE.id not in record.fields and not is_unclassified(change.classes.paths[record.class_id])
+    return not (record.held or CLASS_CONFIDENCE.id in record.fields or is_unclassified(classes[record.class_id].path))
 
 
-def train(library: Library) -> Trained:
+def train(library: Library, meanwhile: Callable[[], None]) -> Trained:
     with locked(_LEARNING):
         with locked(WRITING):  # from here on, writes leave lessons
             Classifier.objects.get_or_create(pk=1)
             generation, layout = State.get().generation, library.layout()
         segments = layout.snapshot.manifest.segments
         labelled = tuple(entry for entry in segments if not is_unclassified(layout.paths[entry.class_id]))
-        trained = outcome(library.transport.submit(Train(labelled, layout.schema.fields)), Trained)
+        trained = outcome(library.transport.submit(Train(labelled, layout.schema.fields)), Trained, meanwhile)
         with transaction.atomic():
             Classifier.objects.update(key=trained.key)
             Lesson.objects.filter(generation__lt=generation).delete()
@@ -58,6 +62,15 @@ def up_to_date_classifier(library: Library) -> str | None:
     return key
 
 
+def guesses_for(records: list[Record], classifier: str, change: Change) -> list[tuple[int, float] | None]:
+    tasks = (
+        Classify(classifier, tuple(each.content for each in batch), change.schema.fields)
+        for batch in batches(records, A_TASK)
+    )
+    futures = [change.library.transport.submit(task) for task in tasks]
+    return [guess for future in futures for guess in outcome(future, Classified).guesses]
+
+
 def _stored_key() -> str | None:
     return Classifier.objects.values_list("key", flat=True).first()
 
@@ -67,20 +80,31 @@ def _sample(lesson: Lesson) -> tuple[int, Content]:
 
 
 def _note_lessons(change: Change) -> None:
-    if Classifier.objects.exists():
-        lessons = (
-            Lesson(
-                generation=change.state.generation,
-                added=added,
-                label=record.class_id,
-                content=msgspec.json.encode(record.content).decode(),
-                pack=record.slot and record.slot.pack,
-            )
-            for added, records in ((False, change.before), (True, change.after))
-            for record in records.values()
-            if not record.held and is_sample(record, change) and change.is_indexed_anew(record.id)
+    if not Classifier.objects.exists():
+        return
+    edits = change.classes.edits().items()
+    flipped = [
+        each for each, (old, new) in edits if old and new and is_unclassified(old.path) != is_unclassified(new.path)
+    ]
+    renamed = {each.id: each for each in records_with("in_class", flipped) if each.id not in change.after}
+    sides = (renamed | change.before, change.classes.saved), (renamed | change.after, change.classes.nodes)
+    old, new = (
+        {each.id: (each.class_id, each.content) for each in records.values() if is_sample(each, classes)}
+        for records, classes in sides
+    )
+    rows = (
+        (
+            change.state.generation,
+            added,
+            label,
+            msgspec.json.encode(content).decode(),
+            content.slot and content.slot.pack,
         )
-        Lesson.objects.bulk_create(lessons, batch_size=2_000)
+        for added, samples, others in ((False, old, new), (True, new, old))
+        for label, content in samples.values()
+        if others.get(content.id) != (label, content)
+    )
+    insert_rows("classification_lesson", ("generation", "added", "label", "content", "pack"), rows)
 
 
 def _files_in_use() -> Iterator[str]:

@@ -1,15 +1,13 @@
 """TRAIN CLASSIFIER, CLASSIFY TEXT and RECLASSIFY."""
 
-from collector.tasks import Classified, Classify
 from collector.work import classifier_at
 from dlsql_grammar import tree
 from dlsql_grammar.errors import DLSQLError
 from mediator.catalog.arrivals import with_guess
 from mediator.catalog.change import changing
 from mediator.catalog.records import batches, records_with
-from mediator.classification.learning import is_sample, train, up_to_date_classifier
-from mediator.cluster.transport import outcome, worker_count
-from mediator.errors import ForbiddenError
+from mediator.classification.learning import A_TASK, guesses_for, is_sample, train, up_to_date_classifier
+from mediator.cluster.transport import worker_count
 from mediator.jobs.driving import run_job
 from mediator.jobs.running import RunningJob
 from mediator.library import Library
@@ -18,9 +16,8 @@ from mediator.registry import job, statement
 from mediator.request import Request
 from mediator.result import Result, counted
 from mediator.statements.documents import chosen_ids
+from mediator.who import Role
 from query_processor.document import Element, Kind
-
-_A_TASK = 500
 
 
 @statement(tree.TrainClassifier)
@@ -31,17 +28,15 @@ def train_classifier(_: tree.TrainClassifier, request: Request) -> Result:
 @job("train classifier")
 def run_training(running: RunningJob) -> Result:
     running.progress("Training the classifier", 0, 0)
-    trained = train(running.library)
+    trained = train(running.library, running.check_in)
     summary = f"trained on {counted(trained.samples, 'document')} in {counted(trained.classes, 'class', 'classes')}"
     accuracy = [] if trained.accuracy is None else [f"{trained.accuracy:.0%} right in cross-validation"]
     return Result.of_write(trained.samples, summary, *accuracy)
 
 
-@statement(tree.ClassifyText, writes=False)
+@statement(tree.ClassifyText, writes=False)  # for managers: it has also learnt from restricted documents
 def classify_text(node: tree.ClassifyText, request: Request) -> Result:
     """The likeliest classes, best first. Only the first has the words that decided."""
-    if not request.who.is_manager:  # the classifier has also learnt from restricted documents
-        raise ForbiddenError("only a manager may ask the classifier", node.position, "Sign in as one.")
     library, text = request.library, Binder({}, request.parameters).text(node.text)
     verdict = classifier_at(library.store, _trained(library)).classify({}, [Element(Kind.SECTION, None, text)])
     paths = library.layout().paths
@@ -53,7 +48,7 @@ def classify_text(node: tree.ClassifyText, request: Request) -> Result:
     return Result(("class", "confidence", "words"), rows)
 
 
-@statement(tree.Reclassify)
+@statement(tree.Reclassify, needs=Role.CURATOR)
 def reclassify(node: tree.Reclassify, request: Request) -> Result:
     _trained(request.library)
     return run_job("reclassify", chosen_ids("documents", node.where, request), request)
@@ -63,16 +58,13 @@ def reclassify(node: tree.Reclassify, request: Request) -> Result:
 def run_reclassifying(running: RunningJob) -> Result:
     """A class that a person gave always stays."""
     library, ids = running.library, running.arguments(list[int])
-    classifier, transport = _trained(library), library.transport
+    classifier = _trained(library)
     seen = classified = moved = 0
-    for batch in batches(ids, _A_TASK * worker_count(transport)):
+    for batch in batches(ids, A_TASK * worker_count(library.transport)):
         running.progress("Classifying", seen, len(ids))
-        with changing(library) as change:
-            records = [record for record in records_with("id", batch) if not is_sample(record, change)]
-            contents = batches((record.content for record in records), _A_TASK)
-            futures = [transport.submit(Classify(classifier, tuple(each), change.schema.fields)) for each in contents]
-            guesses = [guess for future in futures for guess in outcome(future, Classified).guesses]
-            for record, guess in zip(records, guesses, strict=True):
+        with changing(running) as change:
+            records = [record for record in records_with("id", batch) if not is_sample(record, change.classes.nodes)]
+            for record, guess in zip(records, guesses_for(records, classifier, change), strict=True):
                 if guess:
                     change.put(after := with_guess(record, change, guess), record)
                     classified, moved = classified + 1, moved + (after.class_id != record.class_id)

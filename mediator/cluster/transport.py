@@ -1,7 +1,7 @@
 """What the mediator needs of the way to its nodes and collectors. It is all that differs in a cluster."""
 
-from collections.abc import Sequence
-from concurrent.futures import Future
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
 from dataclasses import dataclass
 from typing import Literal, Protocol, TypeVar
 
@@ -54,8 +54,10 @@ def worker_count(transport: Transport) -> int:
     return max(1, sum(member.workers for member in transport.members() if member.state == "up"))
 
 
-def outcome(future: Future[Outcome], kind: type[O]) -> O:
-    """Wait for a task."""
+def outcome(future: Future[Outcome], kind: type[O], meanwhile: Callable[[], None] | None = None) -> O:
+    """Wait for a task. `meanwhile` is called every second, and may give the wait up by raising."""
+    while meanwhile and not wait([future], timeout=1).done:
+        meanwhile()
     done = future.result()
     if isinstance(done, Failed):
         raise UnavailableError.of_store(done.cause)

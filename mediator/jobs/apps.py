@@ -5,4 +5,4 @@ class JobsConfig(AppConfig):
     name = "mediator.jobs"
 
     def ready(self) -> None:
-        from mediator.jobs import relation  # noqa: F401
+        from mediator.jobs import relation, statements  # noqa: F401

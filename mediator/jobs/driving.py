@@ -12,6 +12,7 @@ from django.db import Error, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from mediator.errors import CancelledError
 from mediator.jobs.models import Failure, Job
 from mediator.jobs.running import RunningJob, encoded
 from mediator.library import Library
@@ -24,8 +25,8 @@ LEASE = timedelta(seconds=30)
 
 def run_job(kind: str, arguments: object, request: Request) -> Result:
     """For a remote caller the job is queued. Otherwise it runs now, as its interrupted twin if there is one."""
-    same = {"kind": kind, "arguments": encoded(arguments)}
     who = request.who.name or ""
+    same = {"kind": kind, "arguments": encoded(arguments), "cause": encoded(request.cause)}
     if request.who.is_remote:
         row = Job.objects.create(**same, who=who)
         return Result.of_write(0, f"job {row.id} is queued; SHOW jobs tells how it goes")
@@ -59,7 +60,7 @@ def drive(row: Job, library: Library, observer: Observer) -> Result:
         raise
     except Exception as error:
         with suppress(Error):
-            _finish(row, Job.State.FAILED, str(error))
+            _finish(row, Job.State.CANCELLED if isinstance(error, CancelledError) else Job.State.FAILED, str(error))
         raise
     row.done = row.total
     _finish(row, Job.State.DONE, result.message)

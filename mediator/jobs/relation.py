@@ -3,12 +3,18 @@
 from collections.abc import Iterator
 from datetime import datetime
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
 from mediator.jobs.models import Failure, Job
 from mediator.planner.relations import ListedRow, listing
 from mediator.request import Request
+from mediator.who import Role, Who
 from query_processor.schema import Type
+
+
+def jobs_of(who: Who) -> QuerySet[Job]:
+    """A curator knows only their own, since a job names files."""
+    return Job.objects.all() if who.is_manager else Job.objects.filter(who=who.name)
 
 
 def timestamp(moment: datetime | None) -> str | None:
@@ -29,14 +35,17 @@ def timestamp(moment: datetime | None) -> str | None:
         "created": Type.DATE,
         "finished": Type.DATE,
     },
+    needs=Role.CURATOR,
 )
-def jobs(_: Request) -> Iterator[ListedRow]:
+def jobs(request: Request) -> Iterator[ListedRow]:
     refused = dict(Failure.objects.values_list("job").annotate(Count("id")))
-    for job in Job.objects.defer("arguments").order_by("id"):
+    for job in jobs_of(request.who).defer("arguments").order_by("id"):
         times = {"created": timestamp(job.created), "finished": timestamp(job.finished)}
         yield vars(job) | times | {"failures": refused.get(job.id, 0)}
 
 
-@listing("failures", {"job": Type.INTEGER, "name": Type.TEXT, "line": Type.INTEGER, "cause": Type.TEXT})
-def failures(_: Request) -> Iterator[ListedRow]:
-    yield from Failure.objects.order_by("id").values("job", "name", "line", "cause")
+@listing("failures", {"job": Type.INTEGER, "name": Type.TEXT, "line": Type.INTEGER, "cause": Type.TEXT}, Role.CURATOR)
+def failures(request: Request) -> Iterator[ListedRow]:
+    yield from (
+        Failure.objects.filter(job__in=jobs_of(request.who)).order_by("id").values("job", "name", "line", "cause")
+    )

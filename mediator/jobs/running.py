@@ -1,13 +1,15 @@
 """What a job's code has to hand while it runs."""
 
 import time
+from dataclasses import replace
 from typing import TypeVar
 
 import msgspec
 
+from mediator.errors import CancelledError
 from mediator.jobs.models import Failure, Job
 from mediator.library import Library
-from mediator.request import Observer
+from mediator.request import Cause, Observer
 
 T = TypeVar("T")
 
@@ -19,6 +21,7 @@ class RunningJob:
         self.row = row
         self.library = library
         self.observer = observer
+        self.cause = replace(msgspec.json.decode(row.cause, type=Cause), job=row.id) if row.cause else None
         self.refused = 0
         self.sequels: list[Job] = []
         """Jobs that this one has queued."""
@@ -31,8 +34,14 @@ class RunningJob:
         self.row.message, self.row.done, self.row.total = doing, int(done), total
         self.observer.progress(doing, done, total)
         if time.monotonic() > self._saved + _SAVE_EVERY_SECONDS:
-            self.row.save(update_fields=["message", "done", "total"])
-            self._saved = time.monotonic()
+            self.check_in()
+
+    def check_in(self) -> None:
+        """Save the progress. If the job has been cancelled, this is where it stops."""
+        row, self._saved = self.row, time.monotonic()
+        still_wanted = Job.objects.filter(id=row.id, state=Job.State.RUNNING)
+        if not still_wanted.update(message=row.message, done=row.done, total=row.total):
+            raise CancelledError(f"job {row.id} was cancelled")
 
     def refuse(self, name: str, cause: str, line: int = 0) -> None:
         self.refused += 1

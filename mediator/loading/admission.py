@@ -9,11 +9,12 @@ from msgspec.structs import replace
 
 from collector.packs import Head
 from collector.values import BadValueError
-from mediator.catalog.arrivals import new_record, with_class
+from mediator.catalog.arrivals import conformed, new_record, now, with_class
 from mediator.catalog.change import Change
 from mediator.catalog.models import Document
-from mediator.catalog.records import Record, batches, records_with
+from mediator.catalog.records import File, Record, batches, records_with
 from mediator.catalog.values import CLASS, with_values
+from mediator.errors import ForbiddenError
 from mediator.jobs.running import RunningJob
 from mediator.loading.reading import Arrival, Staged
 from mediator.result import counted
@@ -34,6 +35,18 @@ class Tally:
     """The store keys of those that documents now refer to."""
     scans: Counter[int] = field(default_factory=Counter)
     """By document, the pages that await OCR."""
+
+    def count(self, record: Record, head: Head, is_new: bool) -> None:
+        if not is_new:
+            self.updated += 1
+            return
+        self.added += 1
+        self.held += record.held
+        self.guessed += CLASS_CONFIDENCE.id in record.fields
+        self.classes.add(record.class_id)
+        self.files.update(file.key for file in record.files)
+        if head.scanned_pages:
+            self.scans[record.id] = head.scanned_pages
 
     def summary(self) -> str:
         parts = [f"loaded {counted(self.added, 'document')}"]
@@ -71,11 +84,11 @@ class Admission:
                 continue
             try:
                 record = self._updated(change, before, arrival) if before else self._added(change, arrival)
-            except BadValueError as error:
+                change.put(record := replace(record, checksum=checksum, ordinal=ordinal), before)
+            except (BadValueError, ForbiddenError) as error:
                 self._job.refuse(arrival.file.shown, str(error), arrival.head.line)
                 continue
-            record = replace(record, checksum=checksum, ordinal=ordinal)
-            change.put(record, before)
+            self.tally.count(record, arrival.head, is_new=before is None)
             if identifier is not None:
                 named[identifier] = record
 
@@ -87,29 +100,25 @@ class Admission:
         return self._last[1]
 
     def _added(self, change: Change, arrival: Arrival) -> Record:
-        file, head, tally = arrival.file, arrival.head, self.tally
+        file, head = arrival.file, arrival.head
         record = new_record(change, arrival.slot, head, _class_given(file, head))
+        held = self._review or _confidence(record, head) < self._job.library.config.review_below
         if head.line == 0:
             named = {TITLE.id: PurePath(file.name).stem, **record.fields, FILENAME.id: file.name}
-            record = replace(record, fields=named, file=file.key)
-            tally.files.add(file.key)
-        held = self._review or _confidence(record, head) < self._job.library.config.review_below
-        tally.added += 1
-        tally.held += held
-        tally.guessed += CLASS_CONFIDENCE.id in record.fields
-        tally.classes.add(record.class_id)
-        if head.scanned_pages:
-            tally.scans[record.id] = head.scanned_pages
+            first = File(file.name, 1, file.key, file.checksum, file.size, now())
+            record = replace(record, fields=named, file=file.key, files=(first,))
+            if missing := change.missing_fields(record):
+                self._job.warn(file.shown, f"held for review, since it lacks the required {', '.join(missing)}")
+                held = True
         return replace(record, held=held)
 
     def _updated(self, change: Change, before: Record, arrival: Arrival) -> Record:
         """What the record does not mention stays as it is."""
         head = arrival.head
-        values = {name: value for name, value in head.fields.items() if name != FORMAT.name}
+        values = {name: value for name, value in conformed(head, change.schema).items() if name != FORMAT.name}
         record = with_values(before, values, change.schema)
         if path := _class_given(arrival.file, head):
             record = with_class(record, change, path)
-        self.tally.updated += 1
         return replace(record, slot=arrival.slot, size=head.size) if head.has_text else record
 
 

@@ -1,6 +1,5 @@
 """LOAD. Documents are committed in batches, so a load that is cut short keeps what it had, and can be run again."""
 
-import os
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
@@ -8,23 +7,23 @@ from pathlib import Path
 
 from collector.sources import find_files
 from dlsql_grammar import tree
-from dlsql_grammar.errors import DLSQLError, did_you_mean
+from dlsql_grammar.errors import DLSQLError
 from mediator.catalog.change import Change, changing
 from mediator.catalog.publishing import spread_classes
-from mediator.errors import ForbiddenError
 from mediator.jobs.driving import run_job
 from mediator.jobs.running import RunningJob
-from mediator.library import Library
 from mediator.loading.admission import Admission
 from mediator.loading.options import LoadOptions
 from mediator.loading.reading import Arrival, Reading
 from mediator.loading.reread import queue_ocr
 from mediator.loading.staging import Staging
+from mediator.local_files import bind_files, readable_folders
 from mediator.planner.expressions import Binder
 from mediator.planner.query import bind_path
 from mediator.registry import current_classifier, job, statement
 from mediator.request import Request
 from mediator.result import Result, counted
+from mediator.who import Role
 from query_processor.storage.store import path_of_url
 
 _SWITCHES = ("classes_from_folders", "review", "dry_run")
@@ -33,55 +32,28 @@ _BATCH_DOCUMENTS = 50_000
 _BATCH_SECONDS = 10
 
 
-@statement(tree.Load)
+@statement(tree.Load, needs=Role.CURATOR)
 def load(node: tree.Load, request: Request) -> Result:
     binder = Binder({}, request.parameters)
-    switches, only = {}, list[Path]()
-    for option in node.options:
-        if option.name == "only":
-            only = _paths(option.value, binder)
-        elif option.name in _SWITCHES:
-            switches[option.name] = binder.switch(option.value)
-        else:
-            advice = did_you_mean(option.name, _SWITCHES) or f"The options are {', '.join(_SWITCHES)} and only."
-            raise DLSQLError(f"LOAD has no option '{option.name}'", option.position, advice)
-    if not (paths := _paths(node.path, binder)):
+    given = binder.options(node.options, (*_SWITCHES, "only"), "LOAD")
+    only = bind_files(given.pop("only"), binder, request) if "only" in given else []
+    if not (paths := bind_files(node.path, binder, request)):
         raise DLSQLError("LOAD needs the path of a file or a folder", node.path.position)
-    if request.who.is_remote and not all(_is_importable(path, request.library) for path in paths):
-        advice = "List its folder under import_folders in dlserver.toml, or use `dlserver load`."
-        raise ForbiddenError("over HTTP, LOAD reads only from the import folders", node.path.position, advice)
+    within = readable_folders(request)
     options = LoadOptions(
         urls=tuple(path.as_uri() for path in paths),
         only=tuple(path.as_uri() for path in only),
         into=bind_path(node.into, binder) if node.into else None,
-        confined=request.who.is_remote,
-        **switches,
+        within=None if within is None else tuple(folder.as_uri() for folder in within),
+        **{name: binder.switch(value) for name, value in given.items()},
     )
     return run_job("load", options, request)
-
-
-def _paths(node: tree.Expression, binder: Binder) -> list[Path]:
-    """A parameter may be a list of them."""
-    value = binder.value(node)
-    return [_path(str(each)) for each in (value if isinstance(value, tuple) else (value,)) if each]
-
-
-def _path(given: str) -> Path:
-    return path_of_url(given) if given.startswith("file://") else Path(os.path.expanduser(given)).absolute()  # noqa: PTH111
-
-
-def _import_folders(library: Library) -> list[Path]:
-    return [(library.config.home / Path(folder).expanduser()).resolve() for folder in library.config.import_folders]
-
-
-def _is_importable(path: Path, library: Library) -> bool:
-    return any(Path(os.path.realpath(path)).is_relative_to(folder) for folder in _import_folders(library))
 
 
 @job("load")
 def run_load(running: RunningJob) -> Result:
     library, options = running.library, running.arguments(LoadOptions)
-    within = _import_folders(library) if options.confined else None
+    within = None if options.within is None else map(path_of_url, options.within)
     found, only = find_files(map(_nearby, options.urls), within, library.config.home), set(map(_nearby, options.only))
     sources = [source for source in found if not only or source.path in only]
     staging, admission = Staging(running, options), Admission(running, options.review)
@@ -96,9 +68,10 @@ def run_load(running: RunningJob) -> Result:
             yield arrival
 
     running.progress("Loading", 0, len(sources))
-    rehearsal = Change(library) if options.dry_run else None
+    rehearsal = Change(running) if options.dry_run else None
     for batch in _batches(watched(reading.arrivals(staging.staged(sources), len(sources)))):
-        with nullcontext(rehearsal) if rehearsal else changing(library) as change:
+        running.check_in()
+        with nullcontext(rehearsal) if rehearsal else changing(running) as change:
             admission.admit(change, batch)
         notes += [note for note in change.classes.notes if note not in notes]
 

@@ -12,5 +12,5 @@ class LoadOptions(Struct, frozen=True, omit_defaults=True):
     classes_from_folders: bool = False
     review: bool = False
     dry_run: bool = False
-    confined: bool = False
-    """To the library's import folders."""
+    within: tuple[str, ...] | None = None
+    """The folders that it may read, where it is confined."""

@@ -66,7 +66,7 @@ class Reading:
         return library.transport.submit(ReadFiles(files, fields, self._options, limits, self._classifier))
 
     def _received(self, group: list[Staged], future: Future[Outcome]) -> Iterator[Arrival]:
-        read, job, done = outcome(future, Read), self._job, self.files_done
+        read, job, done = outcome(future, Read, self._job.check_in), self._job, self.files_done
         for index, notice in sorted(read.notices, key=lambda item: item[0]):
             (job.refuse if notice.refused else job.warn)(group[index].shown, notice.message, notice.line)
         for number, pack in enumerate(read.packs):

@@ -2,29 +2,26 @@
 
 import math
 from collections import Counter
-from pathlib import PurePath
-
-from msgspec.structs import replace
 
 from dlsql_grammar import tree
-from mediator.catalog.change import Change, changing
+from mediator.catalog.arrivals import read_again
+from mediator.catalog.change import changing
 from mediator.catalog.records import Record, batches, records_with
-from mediator.catalog.values import TEXT, with_values
 from mediator.cluster.transport import worker_count
 from mediator.jobs.driving import run_job
 from mediator.jobs.running import RunningJob
-from mediator.loading.reading import Arrival, Reading, Staged
+from mediator.loading.reading import Reading, Staged
 from mediator.registry import job, statement
 from mediator.request import Request
 from mediator.result import Result, counted
 from mediator.statements.documents import chosen_ids
-from query_processor.schema import ADDED, CLASS_CONFIDENCE, FILENAME, IDENTIFIER, TITLE
+from mediator.who import Role
+from query_processor.schema import FILENAME
 
-_NOT_IN_THE_FILE = (IDENTIFIER.id, FILENAME.id, ADDED.id, CLASS_CONFIDENCE.id)
 _COMMITTED_TOGETHER = 200
 
 
-@statement(tree.Reread)
+@statement(tree.Reread, needs=Role.CURATOR)
 def reread(node: tree.Reread, request: Request) -> Result:
     return run_job("reread", chosen_ids("documents", node.where, request), request)
 
@@ -55,9 +52,10 @@ def run_reread(running: RunningJob) -> Result:
     running.progress(doing, 0, len(files))
     for batch in batches(reading.arrivals(files, 0 if is_ocr else len(files)), 1 if is_ocr else _COMMITTED_TOGETHER):
         arrivals = {owners[arrival.file.key].id: arrival for arrival in batch}
-        with changing(library) as change:
+        with changing(running) as change:
             for record in records_with("id", arrivals):
-                change.put(_read_again(change, record, arrivals[record.id]), record)
+                if (arrival := arrivals[record.id]).file.key == record.file:  # unless it was replaced meanwhile
+                    change.put(read_again(change, record, arrival.slot, arrival.head), record)
         running.progress(doing, count := count + len(batch), len(files))
     return Result.of_write(count, f"read {counted(count, 'file')} {'by OCR' if is_ocr else 'again'}")
 
@@ -65,15 +63,3 @@ def run_reread(running: RunningJob) -> Result:
 def _staged(key: str, record: Record) -> Staged:
     name = str(record.fields[FILENAME.id])
     return Staged(key, name, f"{name} (document {record.id})", record.size, record.checksum or "")
-
-
-def _read_again(change: Change, record: Record, arrival: Arrival) -> Record:
-    kept = {key for key in (*_NOT_IN_THE_FILE, *record.edited) if isinstance(key, int)}
-    read = with_values(
-        replace(record, fields={TITLE.id: PurePath(arrival.file.name).stem}), arrival.head.fields, change.schema
-    )
-    fields = {field: value for field, value in read.fields.items() if field not in kept}
-    fields |= {field: value for field, value in record.fields.items() if field in kept}
-    if TEXT in record.edited:
-        return replace(record, fields=fields)
-    return replace(record, fields=fields, slot=arrival.slot, size=arrival.head.size)

@@ -10,10 +10,12 @@ from mediator.catalog.change import changing
 from mediator.catalog.models import Document
 from mediator.catalog.records import read_records, records_with
 from mediator.planner.relations import Columns, ListedRow, Relation, named_columns, record_columns
+from mediator.planner.rules.access import may_change
 from mediator.registry import RELATIONS, statement
 from mediator.request import Request
 from mediator.result import Result, counted
 from mediator.statements.documents import chosen_ids, delete, update
+from mediator.who import Role
 from query_processor.schema import Schema, Type
 
 
@@ -25,6 +27,8 @@ def _held(request: Request) -> Iterator[ListedRow]:
     """`confidence` is the extractor's, in the title."""
     layout = request.library.layout()
     for record in read_records(Document.objects.filter(segment=None)):
+        if not may_change(request.who, record.attributes):
+            continue
         row = {"id": record.id, "class": layout.paths.get(record.class_id), **record.attributes}
         if record.file and record.slot:
             extraction = read_extraction(request.library.store, record.slot)
@@ -32,14 +36,14 @@ def _held(request: Request) -> Iterator[ListedRow]:
         yield layout.schema.named(record.fields) | row
 
 
-RELATIONS["review"] = Relation("review", _columns, _held, is_public=False)
-statement(tree.Update, "review")(update)
-statement(tree.Delete, "review")(delete)
+RELATIONS["review"] = Relation("review", _columns, _held, Role.CURATOR)
+statement(tree.Update, "review", Role.CURATOR)(update)
+statement(tree.Delete, "review", Role.CURATOR)(delete)
 
 
-@statement(tree.Approve)
+@statement(tree.Approve, needs=Role.CURATOR)
 def approve(node: tree.Approve, request: Request) -> Result:
-    with changing(request.library) as change:
+    with changing(request) as change:
         for record in records_with("id", chosen_ids("review", node.where, request)):
             change.put(replace(record, held=False), record)
     return Result.of_write(len(change.after), f"approved {counted(len(change.after), 'document')}")

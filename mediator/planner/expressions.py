@@ -1,7 +1,7 @@
 """Binding expressions: names become columns, parameters become values, and types are checked."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from dlsql_grammar import tree
@@ -15,6 +15,7 @@ from query_processor.query.functions import LIKE_ESCAPE
 from query_processor.schema import Type, Value
 
 AGGREGATES = ("count", "min", "max", "sum", "avg")
+_LIST_EDITS = ("append", "remove")
 _FLIPPED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
 
@@ -82,6 +83,16 @@ class Binder:
             raise DLSQLError("true or false is needed here", node.position)
         return value == "true"
 
+    @staticmethod
+    def options(given: Iterable[tree.Option], known: Iterable[str], of: str) -> dict[str, tree.Expression]:
+        names, options = list(known), {}
+        for option in given:
+            if option.name not in names:
+                advice = did_you_mean(option.name, names) or f"The options are {', '.join(names)}."
+                raise DLSQLError(f"{of} has no option '{option.name}'", option.position, advice)
+            options[option.name] = option.value
+        return options
+
     def column(self, node: tree.Column) -> Typed:
         if found := self.columns.get(node.name):
             return Typed(Column(found.key), found.type, node, found.multiple)
@@ -139,9 +150,13 @@ class Binder:
         arguments = [self.bind(argument) for argument in node.arguments]
         if node.function == "coalesce" and arguments:
             return _coalesce(arguments, node)
+        if node.function in _LIST_EDITS:
+            if len(arguments) != 2:
+                raise DLSQLError(f"{node.function}() takes a list, and a value or another list", node.position)
+            return _list_edit(node.function, arguments[0], arguments[1], node)
         signature = _FUNCTIONS.get(node.function)
         if signature is None:
-            known = [*AGGREGATES, "coalesce", *_FUNCTIONS]
+            known = [*AGGREGATES, "coalesce", *_LIST_EDITS, *_FUNCTIONS]
             advice = did_you_mean(node.function, known) or f"The functions are {', '.join(known)}."
             raise DLSQLError(f"unknown function '{node.function}'", node.position, advice)
         most = len(signature.arguments)
@@ -155,7 +170,10 @@ class Binder:
         return Typed(bound, signature.result or first.type, node, first.multiple and signature.result is None)
 
     def _arithmetic(self, node: tree.Arithmetic) -> Typed:
-        left, right = single(self.bind(node.left)), single(self.bind(node.right))
+        left, right = self.bind(node.left), self.bind(node.right)
+        if left.multiple and node.operator in ("+", "-"):
+            return _list_edit("append" if node.operator == "+" else "remove", left, right, node)
+        left, right = single(left), single(right)
         if node.operator == "||":
             return Typed(call("||", left.expression, right.expression), Type.TEXT, node)
         left, right = as_type(left, Type.INTEGER), as_type(right, Type.INTEGER)
@@ -207,6 +225,13 @@ def _coalesce(operands: list[Typed], node: tree.Call) -> Typed:
     multiple = any(each.multiple for each in alike)
     parts = (each.expression if each.multiple == multiple else call("list", each.expression) for each in alike)
     return Typed(call("coalesce", *parts), kind, node, multiple)
+
+
+def _list_edit(function: str, items: Typed, others: Typed, node: tree.Expression) -> Typed:
+    if not items.multiple and items.type is not None:
+        raise items.error("is not a list")
+    kind, alike = _alike([items, others])
+    return Typed(call(function, *(each.expression for each in alike)), kind, node, multiple=True)
 
 
 def _comparison(operator: str, left: Typed, right: Typed) -> Expression:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mediator.planner.query import Query
+from query_processor.deadline import paced
 from query_processor.query.expressions import Expression, Key, Row, evaluator
 from query_processor.query.ordering import Sort, sort_rows
 
@@ -13,7 +14,7 @@ Rows = list[tuple[Any, ...]]
 def finish(query: Query, rows: list[Row], columns: Sequence[Key], counted: bool = False) -> Rows:
     """`counted` rows each end with how often they occur."""
     if query.grouping:
-        rows = query.grouping.groups(((row, row[-1] if counted else 1) for row in rows), columns)
+        rows = query.grouping.groups(((row, row[-1] if counted else 1) for row in paced(rows)), columns)
         columns = range(len(query.grouping.expressions))
         if query.having is not None:
             rows = list(filter(evaluator(query.having, columns), rows))
@@ -33,4 +34,4 @@ def selected(query: Query, rows: list[Row], columns: Sequence[Key]) -> Rows:
 
 
 def _computed(expressions: list[Expression], rows: list[Row], columns: Sequence[Key]) -> Rows:
-    return list(zip(*(map(evaluator(expression, columns), rows) for expression in expressions), strict=True))
+    return list(zip(*(map(evaluator(expression, columns), paced(rows)) for expression in expressions), strict=True))

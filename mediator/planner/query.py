@@ -117,11 +117,11 @@ def bind_classes(paths: tuple[tree.Expression, ...], binder: Binder, layout: Lay
 def _relation(select: tree.Select, request: Request) -> Relation:
     relation = RELATIONS.get(select.relation)
     if relation is None:
-        known = sorted(name for name, each in RELATIONS.items() if each.is_public or request.who.is_manager)
+        known = sorted(name for name, each in RELATIONS.items() if each.needs <= request.who.role)
         advice = did_you_mean(select.relation, known) or f"The relations are {', '.join(known)}."
         raise DLSQLError(f"unknown relation '{select.relation}'", select.relation_position, advice)
-    if not (relation.is_public or request.who.is_manager):
-        raise ForbiddenError(f"only a manager may read {relation.name}", select.relation_position, "Sign in as one.")
+    if request.who.role < relation.needs:
+        raise ForbiddenError.needing(relation.needs, f"read {relation.name}", select.relation_position)
     return relation
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from mediator.planner.types import ValueType
 from mediator.registry import RELATIONS
 from mediator.request import Request
+from mediator.who import Role
 from query_processor.document import Kind
 from query_processor.query.expressions import Key
 from query_processor.schema import Schema, Type
@@ -35,17 +36,17 @@ class Relation:
     columns: Callable[[Schema], Columns]
     lister: Lister | None = None
     """Gives every row that the reader may see, in the default order."""
-    is_public: bool = True
+    needs: Role = Role.VISITOR
     of_elements: bool = False
     kind: Kind | None = None
 
 
-def listing(name: str, types: Types, is_public: bool = False) -> Callable[[Lister], Lister]:
+def listing(name: str, types: Types, needs: Role = Role.MANAGER) -> Callable[[Lister], Lister]:
     """Register a listed relation."""
     columns = named_columns(types)
 
     def register(lister: Lister) -> Lister:
-        RELATIONS[name] = Relation(name, lambda _: columns, lister, is_public)
+        RELATIONS[name] = Relation(name, lambda _: columns, lister, needs)
         return lister
 
     return register

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from mediator.cluster.transport import Transport
 from mediator.planner.plan import Plan
+from query_processor.deadline import TimeUpError, seconds_left
 from query_processor.query.conditions import Test, all_of
 from query_processor.query.expressions import Column, Constant, Row, call
 from query_processor.query.ordering import Sort, sort_rows
@@ -43,7 +44,7 @@ def subquery_of(plan: Plan) -> SubQuery:
 
 def gather(plan: Plan, transport: Transport) -> Gathered:
     query = subquery_of(plan)
-    answers = transport.ask([replace(query, node=node) for node in plan.nodes])
+    answers = _ask(transport, [replace(query, node=node) for node in plan.nodes])
     rows: list[Row] = [row for answer in answers for row in answer.rows]
     if len(answers) > 1:
         rows = sort_rows(rows, plan.order)
@@ -64,5 +65,14 @@ def _with_late_columns(
         if ids := tuple(identity for identity, *_ in answer.rows if isinstance(identity, int) and identity in final):
             chosen = Test(call("in", Column("id"), Constant(ids)))
             queries.append(replace(again, node=node, filter=all_of([plan.filter, chosen])))
-    late = {row[0]: row[1:] for answer in transport.ask(queries) for row in answer.rows}
+    late = {row[0]: row[1:] for answer in _ask(transport, queries) for row in answer.rows}
     return [(*row, *late[row[0]]) for row in rows]
+
+
+def _ask(transport: Transport, queries: list[SubQuery]) -> list[Answer]:
+    if (seconds := seconds_left()) is not None:
+        queries = [replace(query, seconds=seconds) for query in queries]
+    answers = transport.ask(queries)
+    if any(answer.is_late for answer in answers):
+        raise TimeUpError
+    return answers

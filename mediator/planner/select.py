@@ -16,6 +16,7 @@ from mediator.planner.scatter import Gathered, gather
 from mediator.planner.types import ValueType
 from mediator.request import Request
 from mediator.result import Result
+from query_processor.deadline import paced
 from query_processor.query.conditions import Test, leaves
 from query_processor.query.expressions import Row, evaluator
 from query_processor.schema import Value
@@ -89,7 +90,7 @@ class Selection:
         keys = [column.key for column in columns.values()]
         for test in leaves(query.condition):
             assert isinstance(test, Test)
-            rows = list(filter(evaluator(test.expression, keys), rows))
+            rows = list(filter(evaluator(test.expression, keys), paced(rows)))
         return finish(query, rows, keys)
 
     def _subselect(self, select: tree.Select) -> tuple[ValueType, list[Value]]:

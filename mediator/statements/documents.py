@@ -16,26 +16,31 @@ from mediator.catalog.arrivals import new_record, with_class
 from mediator.catalog.change import changing
 from mediator.catalog.records import records_with
 from mediator.catalog.values import CLASS, TEXT, checked, with_values, writable_columns
+from mediator.errors import ConflictError
 from mediator.library import Library
 from mediator.planner.expressions import Binder
 from mediator.planner.select import Selection
 from mediator.registry import current_classifier, statement
 from mediator.request import Request
 from mediator.result import Result, counted
+from mediator.who import Role
 from query_processor.document import Element, Kind
 from query_processor.schema import LANGUAGE, Field, Schema, Value
 
 Values = dict[str, Value]
 
 
-@statement(tree.Insert, "documents")
+@statement(tree.Insert, "documents", Role.CURATOR)
 def insert(node: tree.Insert, request: Request) -> Result:
     library, binder = request.library, Binder({}, request.parameters)
-    columns = _targets(node.columns, library.layout().schema)
+    schema = library.layout().schema
+    columns = _targets(node.columns, schema)
     rows = [_values(columns, [binder.value(cell) for cell in row], row) for row in node.rows]
     classifier = None if all(row.get(CLASS) for row in rows) else current_classifier(library)
     stored = _stored(library, [_with_language(row) for row in rows], classifier)
-    with changing(library) as change:
+    with changing(request) as change:
+        if change.schema.fields != schema.fields:
+            raise ConflictError("the library's fields changed meanwhile", node.position, "Try again.")
         for slot, head in stored:
             change.put(new_record(change, slot, head))
     first, last = min(change.after), max(change.after)
@@ -45,7 +50,7 @@ def insert(node: tree.Insert, request: Request) -> Result:
 
 def update(node: tree.Update, request: Request) -> Result:
     library, expressions = request.library, [assignment.value for assignment in node.assignments]
-    with changing(library) as change:
+    with changing(request) as change:
         columns = _targets([assignment.column for assignment in node.assignments], change.schema)
         found = {row[0]: _values(columns, row[1:], expressions) for row in chosen_rows(node, request, expressions)}
         texts = {identity: {TEXT: values[TEXT]} for identity, values in found.items() if TEXT in values}
@@ -64,14 +69,14 @@ def update(node: tree.Update, request: Request) -> Result:
 
 
 def delete(node: tree.Delete, request: Request) -> Result:
-    with changing(request.library) as change:
+    with changing(request) as change:
         for record in records_with("id", (identity for (identity,) in chosen_rows(node, request))):
             change.remove(record)
     return Result.of_write(len(change.before), f"deleted {counted(len(change.before), 'document')}")
 
 
-statement(tree.Update, "documents")(update)
-statement(tree.Delete, "documents")(delete)
+statement(tree.Update, "documents", Role.CURATOR)(update)
+statement(tree.Delete, "documents", Role.CURATOR)(delete)
 
 
 def chosen_rows(

@@ -1,11 +1,9 @@
-"""The relations `nodes`, `storage` and `fields`."""
+"""The relations `nodes` and `storage`."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 
 from mediator.catalog.models import Segment
 from mediator.planner.relations import ListedRow, listing
-from mediator.planner.types import TRUTH
 from mediator.request import Request
 from mediator.statements.classes import documents_by_class
 from query_processor.schema import Type
@@ -62,13 +60,3 @@ def storage(_: Request) -> Iterator[ListedRow]:
             "words": segment.words,
             "bytes": segment.size,
         }
-
-
-@listing(
-    "fields",
-    {"name": Type.TEXT, "type": Type.TEXT, "multiple": TRUTH, "weight": Type.INTEGER, "writable": TRUTH},
-    is_public=True,
-)
-def fields(request: Request) -> Iterator[ListedRow]:
-    for field in request.library.layout().schema:
-        yield asdict(field) | {"type": field.type.value}

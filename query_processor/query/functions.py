@@ -110,10 +110,13 @@ def _as_text(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def _items(value: Any) -> tuple[Any, ...]:
+    return () if value is None else value if isinstance(value, tuple) else (value,)
+
+
 def _holds_words(value: Any, phrase: str) -> bool:
     """For a column that is not indexed: whether it has these folded words, in a row."""
-    texts = () if value is None else value if isinstance(value, tuple) else (value,)
-    return any(f" {phrase} " in f" {' '.join(words(str(text)))} " for text in texts)
+    return any(f" {phrase} " in f" {' '.join(words(str(text)))} " for text in _items(value))
 
 
 FUNCTIONS: dict[str, Function] = {
@@ -147,5 +150,9 @@ FUNCTIONS: dict[str, Function] = {
     "replace": _for_each(lambda text, old, new: text.replace(old, new) if old else text),
     "length": _strict(len),
     "coalesce": lambda *values: next((value for value in values if value is not None), None),
+    "append": lambda items, more: (
+        (*_items(items), *(each for each in dict.fromkeys(_items(more)) if each not in _items(items))) or None
+    ),
+    "remove": lambda items, unwanted: tuple(each for each in _items(items) if each not in _items(unwanted)) or None,
     "list": lambda *values: tuple(value for value in values if value is not None) or None,
 }

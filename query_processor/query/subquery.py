@@ -47,6 +47,8 @@ class SubQuery(Struct, frozen=True, omit_defaults=True):
     limit: int | None = None
     counted: bool = False
     """Give each distinct row once, followed by how often it occurs."""
+    seconds: float | None = None
+    """What is left of the query's deadline."""
 
     @property
     def best_first(self) -> bool:
@@ -58,3 +60,5 @@ class Answer(Struct, frozen=True):
     bucket: Bucket | None = None
     """The one that did answer."""
     milliseconds: float = 0.0
+    is_late: bool = False
+    """The node gave up at the deadline, and has no rows."""

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from query_processor.arrays import Ints, Mask
+from query_processor.deadline import paced
 from query_processor.query.expressions import Call, Column, Constant, Expression, columns_of, evaluator
 from query_processor.query.ordering import sort_key
 from query_processor.schema import Value
@@ -46,7 +47,7 @@ class Coded:
         truths = self._by_order(expression)
         if truths is None:
             evaluate = evaluator(expression, columns_of(expression))
-            truths = np.array([evaluate((value,)) is True for value in self.values])
+            truths = np.array([evaluate((value,)) is True for value in paced(self.values)])
         return truths.take(self.codes)
 
     def _by_order(self, expression: Expression) -> Mask | None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from query_processor.analysis.languages import stemmer
 from query_processor.arrays import Ints, Mask
+from query_processor.deadline import check_deadline
 from query_processor.kernels.matches import IN_A_ROW, find_spans, read_postings
 from query_processor.kernels.tables import REQUIRED
 from query_processor.search.view import Scope, View
@@ -33,6 +34,7 @@ class Postings:
 
     def documents(self, stems: list[str], among: Mask, small: bool = False) -> tuple[Ints, Ints, Ints]:
         """For each posting of any of the stems: its document, its value, and which stem it is of."""
+        check_deadline()
         directory = self._shelf.directory
         given = np.array([(directory.find(stem) or (0, 0, 0))[1:] for stem in stems], np.int64).reshape(-1, 2)
         documents, values, which = read_postings(
@@ -42,6 +44,7 @@ class Postings:
 
     def spans(self, stems: list[str], among: Mask, distance: int | None = None) -> tuple[Ints, Ints]:
         """The spans in which the stems stand in a row, or within a distance, and how often they do in each."""
+        check_deadline()
         directory = self._shelf.directory
         found = [directory.find(stem) for stem in (stems if distance is None else dict.fromkeys(stems))]
         entries = [entry for entry in found if entry]

@@ -8,6 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from query_processor.arrays import Ints, Mask, mask_of
+from query_processor.deadline import check_deadline, paced
 from query_processor.query.conditions import ALWAYS, All, Any, Condition, Test
 from query_processor.query.expressions import Expression, Key, columns_of, evaluator
 from query_processor.schema import ABSTRACT, Value
@@ -73,6 +74,7 @@ class Rows(ABC):
             case Any(parts):
                 return reduce(np.logical_or, map(self._passing, parts), np.zeros(len(self.ids), np.bool_))
         assert isinstance(condition, Test)
+        check_deadline()
         keys = columns_of(condition.expression)
         if len(keys) == 1:
             return self.column(keys[0]).where(condition.expression)
@@ -83,7 +85,7 @@ class Rows(ABC):
         keys = columns_of(expression)
         evaluate = evaluator(expression, keys)
         values = zip(*(fetch(key, rows) for key in keys), strict=True) if keys else [()] * len(rows)
-        return mask_of(rows[np.array([evaluate(row) is True for row in values], np.bool_)], len(self.ids))
+        return mask_of(rows[np.array([evaluate(row) is True for row in paced(values)], np.bool_)], len(self.ids))
 
     def own_text(self, element: int) -> str:
         index = int(self.shelf.first_elements.searchsorted(element, "right")) - 1
@@ -97,7 +99,7 @@ class Rows(ABC):
         """Goes through the rows in their stored order, so that no block is unpacked twice."""
         indexes = firsts.searchsorted(rows, "right") - 1
         places = zip(rows.tolist(), indexes.tolist(), (rows - firsts[indexes]).tolist(), strict=True)
-        found = {row: read(self.shelf.segments[index], number) for row, index, number in sorted(places)}
+        found = {row: read(self.shelf.segments[index], number) for row, index, number in paced(sorted(places))}
         return [found[row] for row in rows.tolist()]
 
     def _decode(self, key: Key, rows: Ints) -> list[Value]:

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterable
 
 from query_processor import bm25
+from query_processor.deadline import check_deadline
 from query_processor.manifest import Manifest
 from query_processor.query.wording import search_box_fields, searchable_columns
 from query_processor.schema import Schema
@@ -35,6 +36,7 @@ class Snapshot:
         return {word: bm25.word_weight(sum([view.holding(word) for view in views]), documents) for word in words}
 
     def completions(self, prefix: str) -> list[str]:
+        check_deadline()
         return sorted({form for view in self.views for form in view.completions(prefix)})
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from query_processor.analysis.fragments import Snippet, best_fragment, opening
 from query_processor.analysis.languages import stemmer
 from query_processor.arrays import Ints, mask_of
+from query_processor.deadline import paced
 from query_processor.document import Kind
 from query_processor.places import BODY
 from query_processor.query.conditions import Words, leaves
@@ -51,4 +52,4 @@ def find_snippets(space: Rows, rows: Ints, postings: Postings, query: SubQuery, 
         readable = sorted(elements, key=lambda element: kinds[element] in _APPARATUS) if sees_body else []
         return opening(next(filter(None, map(space.own_text, readable)), ""))
 
-    return [snippet(row) for row in rows.tolist()]
+    return [snippet(row) for row in paced(rows.tolist())]

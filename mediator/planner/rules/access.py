@@ -22,6 +22,16 @@ def today() -> str:
     return datetime.now(UTC).date().isoformat()
 
 
+def may_see(who: Who, document: Mapping[str, Value]) -> bool:
+    """For a document that is known from the catalog. It comes with `access`."""
+    return who.is_manager or evaluator(_record_test(who), ["access"])([document["access"]]) is True
+
+
+def may_change(who: Who, document: Mapping[str, Value]) -> bool:
+    """A curator changes only what is wholly open to them, or they could open it to themselves."""
+    return who.is_manager or (may_see(who, document) and may_open(who, document))
+
+
 def may_open(who: Who, document: Mapping[str, Value]) -> bool:
     """Whether someone who sees a document may also have its file. It comes with `file_access` and `embargo_until`."""
     tests = [] if who.is_manager else _body_tests(who, today())
@@ -30,6 +40,10 @@ def may_open(who: Who, document: Mapping[str, Value]) -> bool:
 
 def _levels(who: Who) -> Constant:
     return Constant((PUBLIC,) if who.name is None else (PUBLIC, MEMBERS, *who.groups))
+
+
+def _record_test(who: Who) -> Expression:
+    return call("in", Column("access"), _levels(who))
 
 
 def _body_tests(who: Who, day: str) -> list[Expression]:
@@ -41,7 +55,7 @@ def _body_tests(who: Who, day: str) -> list[Expression]:
 def _apply(plan: Plan) -> Plan:
     if plan.who.is_manager:
         return plan
-    visible = Test(call("in", Column("access"), _levels(plan.who)))
+    visible = Test(_record_test(plan.who))
     return replace(plan, filter=visible, open=all_of(map(Test, _body_tests(plan.who, plan.today))))
 
 

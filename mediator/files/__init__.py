@@ -1,0 +1,1 @@
+"""A document's several files, and their versions."""

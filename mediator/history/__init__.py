@@ -1,0 +1,1 @@
+"""The change log, and what stands on it: UNDO, PREVIEW and tombstones."""
