@@ -36,6 +36,7 @@ _FUNCTIONS = {
     "trim": _Signature((Type.TEXT,)),
     "upper": _Signature((Type.TEXT,)),
 }
+FUNCTION_NAMES = (*AGGREGATES, "coalesce", *_FUNCTIONS)
 
 Subselect = Callable[[tree.Select], tuple[ValueType, list[Value]]]
 """Runs a SELECT of one column, and gives that column's type and values."""
@@ -141,8 +142,7 @@ class Binder:
             return _coalesce(arguments, node)
         signature = _FUNCTIONS.get(node.function)
         if signature is None:
-            known = [*AGGREGATES, "coalesce", *_FUNCTIONS]
-            advice = did_you_mean(node.function, known) or f"The functions are {', '.join(known)}."
+            advice = did_you_mean(node.function, FUNCTION_NAMES) or f"The functions are {', '.join(FUNCTION_NAMES)}."
             raise DLSQLError(f"unknown function '{node.function}'", node.position, advice)
         most = len(signature.arguments)
         if node.distinct or not most - signature.optional <= len(arguments) <= most:

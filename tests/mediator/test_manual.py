@@ -1,0 +1,47 @@
+"""docs/dlsql.md is complete, and its examples give what it says."""
+
+import re
+
+import pytest
+
+from mediator.planner.expressions import FUNCTION_NAMES
+from mediator.planner.rules import RULES
+from mediator.registry import RELATIONS, STATEMENTS
+from query_processor.schema import Schema
+from tests.support.command_line import ROOT
+from tests.support.dlsql_cases import cases_in
+
+MANUAL = (ROOT / "docs" / "dlsql.md").read_text("utf-8")
+
+
+def section(heading):
+    return MANUAL.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
+
+
+def table_rows(heading):
+    return [line for line in section(heading).splitlines() if line.startswith("| `")]
+
+
+def test_the_examples_give_what_the_manual_says(library):
+    cases = cases_in("\n".join(re.findall(r"```sql\n(.*?)```", MANUAL, re.DOTALL)))
+    assert len(cases) > 10
+    for case in cases:
+        assert case.outcome() == case.expected, case.statement
+
+
+@pytest.mark.parametrize(("kind", "relation"), STATEMENTS)
+def test_every_statement_is_in_the_manual(kind, relation):
+    keywords = " ".join(re.findall("[A-Z][a-z]+", kind.__name__)).upper()
+    pattern = rf"`{keywords}( INTO| FROM)? {relation}\b" if relation else rf"`{keywords}\b"
+    assert any(re.search(pattern, row.split(" | ")[0]) for row in table_rows("Statements"))
+
+
+@pytest.mark.parametrize("name", RELATIONS)
+def test_every_relation_is_in_the_manual_with_its_columns(name):
+    assert any(f"`{name}`" in row.split(" | ")[0] for row in table_rows("Relations"))
+    assert [column for column in RELATIONS[name].columns(Schema()) if f"`{column}`" not in section("Relations")] == []
+
+
+def test_every_function_and_rule_is_in_the_manual():
+    assert [name for name in FUNCTION_NAMES if f"`{name}(" not in section("Functions")] == []
+    assert [rule.name for rule in RULES if f"| `{rule.name}` |" not in section("EXPLAIN")] == []
