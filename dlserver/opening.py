@@ -28,12 +28,12 @@ def open_library() -> "Library":
     library = current_library()
     try:
         upgrade_catalog()
+        if not library.config.broker_url:
+            spread_classes(library)
     except Error as error:
-        is_local_cluster = (library.config.home / "cluster.toml").exists()
+        is_local_cluster = (library.config.home / "cluster" / "postgres" / "files").exists()
         advice = ". If its cluster has stopped, run `dlserver cluster up`." if is_local_cluster else ""
         raise SetupError(f"cannot open the library's catalog: {str(error).strip().splitlines()[0]}{advice}") from None
-    if not library.config.broker_url:
-        spread_classes(library)
     return library
 
 

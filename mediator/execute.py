@@ -46,7 +46,9 @@ def execute(
         raise UnavailableError.of_store(str(error)) from error
     except (OperationalError, InterfaceError) as error:
         connection.close()
-        raise UnavailableError(f"the catalog cannot be used: {str(error).strip().splitlines()[0]}") from error
+        message = f"the catalog cannot be used: {str(error).strip().splitlines()[0]}"
+        advice = "If `dlserver cluster up` or `down` has run since this program started, restart it."
+        raise UnavailableError(message, suggestion=advice) from error
     except OSError as error:
         raise UnavailableError(f"the library's files cannot be used: {error}") from error
     return replace(result, elapsed_ms=round(1000 * (time.perf_counter() - started), 3))

@@ -1,7 +1,7 @@
 """The transport of a cluster: Celery on Redis, with a queue for each node and two that the collectors share."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
@@ -37,7 +37,7 @@ class RemoteTransport:
 
     def ask(self, queries: Sequence[SubQuery]) -> list[Answer]:
         requests = [(Recipient(queue_of(query.node or ""), "node", query.node), query) for query in queries]
-        return [_ANSWERS.decode(reply) for reply in self._call(requests)]
+        return [_ANSWERS.decode(reply) for reply in self._call(requests, self._closing.is_set)]
 
     def submit(self, task: Task, light: bool = False) -> Future[Outcome]:
         """A light task is done here, where it waits for no collector."""
@@ -68,17 +68,17 @@ class RemoteTransport:
             return self._callers[queue][1]
 
     def _perform(self, queue: str, task: Task) -> Outcome:
-        (reply,) = self._call([(Recipient(queue, "collector"), task)])
+        (reply,) = self._call([(Recipient(queue, "collector"), task)], self._is_ending)
         return _OUTCOMES.decode(reply)
 
-    def _call(self, requests: Sequence[tuple[Recipient, object]]) -> list[bytes]:
+    def _call(self, requests: Sequence[tuple[Recipient, object]], is_closing: Callable[[], bool]) -> list[bytes]:
         with self._broker.reaching(), ExitStack() as stack:
             calls = []
             for recipient, request in requests:
                 calls.append(Call(self._broker, recipient, request))
                 stack.callback(calls[-1].withdraw)
-            return [call.wait(self._is_closing) for call in calls]
+            return [call.wait(is_closing) for call in calls]
 
-    def _is_closing(self) -> bool:
+    def _is_ending(self) -> bool:
         """Python waits for the calling threads before it runs exit handlers, so they also watch the main one."""
         return self._closing.is_set() or not threading.main_thread().is_alive()

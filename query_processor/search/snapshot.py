@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable
+from dataclasses import replace
 
 from query_processor import bm25
 from query_processor.manifest import Manifest
@@ -58,7 +59,14 @@ class Index:
     def keys(self) -> set[str]:
         """The files that its snapshots use."""
         with self._opening:
-            return {key for each in self._snapshots.values() for key in (each.key, *each.manifest.keys())}
+            return {key for each in self._snapshots.values() for key in (each.key, *self._own(each.manifest).keys())}
+
+    def _own(self, manifest: Manifest) -> Manifest:
+        """With only the segments that are placed here."""
+        if self._node is None:
+            return manifest
+        own = (entry for entry in manifest.segments if self._node in manifest.classes[entry.class_id].nodes)
+        return replace(manifest, segments=tuple(own))
 
     def _open(self, key: str) -> Snapshot:
         with self._opening:
@@ -70,11 +78,7 @@ class Index:
             return self._snapshots[key]
 
     def _views_of(self, manifest: Manifest) -> list[View]:
-        placed = {
-            entry.key: Placed(entry, manifest.classes[entry.class_id])
-            for entry in manifest.segments
-            if self._node is None or self._node in manifest.classes[entry.class_id].nodes
-        }
+        placed = {entry.key: Placed(entry, manifest.classes[entry.class_id]) for entry in self._own(manifest).segments}
         before = {view.shelf: view for view in self._views}
         opened = {segment.key: segment for shelf in before for segment in shelf.segments}
         views = []
