@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from django.utils.translation import get_language_info
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from mediator.catalog.values import PUBLIC
@@ -74,7 +74,6 @@ def _text(name: str, text: str) -> str:
 
 
 def _language_name(code: str) -> str:
-    try:
-        return str(get_language_info(code)["name_translated"])
-    except KeyError:
-        return code
+    from iso639 import Lang, is_language
+
+    return gettext(Lang(code).name) if is_language(code) else code

@@ -23,7 +23,7 @@ def test_the_home_page_counts_each_top_class_and_lists_the_latest_first(library,
     add_notes(library, 2, "arts/ink")
     add_notes(library, 1, "arts/paper")
     page = visitor.page("/")
-    assert texts(page, "//*[@class='shelves']/li") == ["arts 3 documents · 2 subclasses"]
+    assert texts(page, "//*[@class='shelves']/li") == ["arts 3 documents 2 subclasses"]
     assert page.xpath("//h3/a/@href") == ["/documents/3", "/documents/2", "/documents/1"]
 
 
