@@ -95,7 +95,7 @@ class Worker:
             self._stop()
 
     def _stop(self) -> None:
-        state.should_stop = 0  # the exit status, which Celery's loop looks for
+        state.should_stop = 0  # type: ignore[assignment]  # the exit status, which Celery's loop looks for
         threading.Thread(target=self._role.stop).start()  # not here: a signal may have come while a lock is held
 
     def _repeat(self, action: Callable[[], None]) -> threading.Thread:

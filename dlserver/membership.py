@@ -1,7 +1,8 @@
-"""What the commands that join a cluster ask of their arguments and settings."""
+"""What the commands that join a cluster have in common."""
 
 import argparse
 import re
+import sys
 
 from dlserver.home import SetupError, load_config
 from mediator.config import Config
@@ -18,3 +19,8 @@ def member_config() -> Config:
     if not config.broker_url:
         raise SetupError("there is no cluster to join. Set DLSERVER_BROKER_URL, or run `dlserver cluster up`.")
     return config
+
+
+def keep_django_out() -> None:
+    """Celery imports parts of Django wherever it is installed. With this, any import of it fails."""
+    sys.modules["django"] = None  # type: ignore[assignment]

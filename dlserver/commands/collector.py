@@ -3,7 +3,7 @@
 import argparse
 
 from dlserver.commands import DONE
-from dlserver.membership import member_config, member_name
+from dlserver.membership import keep_django_out, member_config, member_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -11,6 +11,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    keep_django_out()
     from dlserver.celery import Worker
     from mediator.cluster.roles import Collector
 

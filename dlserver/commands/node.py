@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dlserver.commands import DONE
 from dlserver.home import SetupError, make_home
-from dlserver.membership import member_config, member_name
+from dlserver.membership import keep_django_out, member_config, member_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,6 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    keep_django_out()
     from dlserver.celery import Worker
     from mediator.cluster.roles import Node
 

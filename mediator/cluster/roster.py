@@ -55,7 +55,7 @@ class Presence:
         self.life = f"dlserver:life:{name}:{uuid.uuid4().hex}"
         self._redis = redis
         self._name = name
-        self._subscription = redis.pubsub()  # type: ignore[no-untyped-call]
+        self._subscription = redis.pubsub()
 
     def beat(self, member: Member) -> None:
         """Joins, too: at first, and when Redis has lost its data. Raises ConflictError if the name is taken."""
