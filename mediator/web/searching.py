@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from operator import itemgetter
 
 from django.utils.functional import Promise
 from django.utils.translation import gettext, gettext_lazy
@@ -24,8 +25,6 @@ from mediator.web.visit import Row, Visit
 
 LONGEST_QUERY = 500
 _SECTIONS_A_HIT = 2
-_CANDIDATES_A_HIT = 4
-"""More than are shown, since a section and its subsection often have the same snippet."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,15 +81,33 @@ class Search:
         return tab.name, [matches(self.query)]
 
     def _best_sections(self, documents: list[int]) -> dict[int, list[Row]]:
-        """They are ranked first, so that snippets are made for a few alone."""
+        """They are ranked first, since snippets take most of a page's time."""
         relation, conditions = self._source(SECTIONS)
-        ranked: dict[int, list[int]] = defaultdict(list)
-        for row in self.visit.rows(select(("id", "document"), relation, *conditions, one_of("document", documents))):
-            ranked[row["document"]].append(row["id"])
-        candidates = one_of("id", (each for ids in ranked.values() for each in ids[:_CANDIDATES_A_HIT]))
-        by_snippet: dict[int, dict[str, Row]] = defaultdict(dict)
-        for row in self.visit.rows(select((*ELEMENT_ENTRY, *SNIPPET), relation, matches(self.query), candidates)):
-            if row["snippet_marks"]:
-                found = by_snippet[row["document"]]
-                found[row["snippet"]] = max(found.get(row["snippet"], row), row, key=lambda each: each["level"])
-        return {document: list(by_snippet[document].values())[:_SECTIONS_A_HIT] for document in documents}
+        ranking = select(("id", "document", "level"), relation, *conditions, one_of("document", documents))
+        ranked = _by_document(self.visit.rows(ranking))
+        chosen = one_of("id", (identity for sections in ranked.values() for identity in _best_apart(sections)))
+        shown = self.visit.rows(select((*ELEMENT_ENTRY, *SNIPPET), relation, matches(self.query), chosen))
+        return _by_document([section for section in shown if section["snippet_marks"]])
+
+
+def _by_document(elements: list[Row]) -> dict[int, list[Row]]:
+    grouped = defaultdict(list)
+    for element in elements:
+        grouped[element["document"]].append(element)
+    return grouped
+
+
+def _best_apart(ranked: list[Row]) -> list[int]:
+    """The ids of a document's best sections, none inside another, or both would show the same passage."""
+    lineage: dict[int, set[int]] = {}
+    enclosing: list[Row] = []
+    for section in sorted(ranked, key=itemgetter("id")):
+        enclosing = [*(each for each in enclosing if each["level"] < section["level"]), section]
+        lineage[section["id"]] = {each["id"] for each in enclosing}
+    best: list[int] = []
+    for identity in map(itemgetter("id"), ranked):
+        if len(best) < _SECTIONS_A_HIT and not any(
+            each in lineage[identity] or identity in lineage[each] for each in best
+        ):
+            best.append(identity)
+    return best
