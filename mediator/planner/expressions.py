@@ -152,7 +152,8 @@ class Binder:
             single(first)
         bound = call(node.function, first.expression, *(single(other).expression for other in others))
         check_growth(bound, node.position)
-        return Typed(bound, signature.result or first.type, node, first.multiple and signature.result is None)
+        kind = Type.TEXT if first.type is Type.DATE else first.type
+        return Typed(bound, signature.result or kind, node, first.multiple and signature.result is None)
 
     def _arithmetic(self, node: tree.Arithmetic) -> Typed:
         left, right = single(self.bind(node.left)), single(self.bind(node.right))

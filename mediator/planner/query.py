@@ -68,7 +68,7 @@ def bind_select(select: tree.Select, request: Request, layout: Layout, subselect
     keys = [_resolved(key, items, aliases=not _is_column(key, rows)) for key in select.group_by]
     order = [(_resolved(each.expression, items), each) for each in select.order_by]
     is_grouped = (
-        keys or select.having or any(map(_has_aggregate, [*(item for _, item in items), *(e for e, _ in order)]))
+        keys or select.having or any(map(has_aggregate, [*(item for _, item in items), *(e for e, _ in order)]))
     )
     binder = GroupBinder(rows, keys, dict(items)) if is_grouped else rows
     outputs = tuple(binder.bind(expression) for _, expression in items)
@@ -165,7 +165,7 @@ def _resolved(key: tree.Expression, items: Items, aliases: bool = True) -> tree.
     return key
 
 
-def _has_aggregate(node: tree.Node) -> bool:
+def has_aggregate(node: tree.Node) -> bool:
     if isinstance(node, tree.Call) and node.function in AGGREGATES:
         return True
-    return not isinstance(node, tree.Column | tree.Select) and any(map(_has_aggregate, tree.children(node)))
+    return not isinstance(node, tree.Column | tree.Select) and any(map(has_aggregate, tree.children(node)))

@@ -18,6 +18,7 @@ from mediator.catalog.records import records_with
 from mediator.catalog.values import CLASS, TEXT, checked, with_values, writable_columns
 from mediator.library import Library
 from mediator.planner.expressions import Binder
+from mediator.planner.query import has_aggregate
 from mediator.planner.select import Selection
 from mediator.registry import current_classifier, statement
 from mediator.request import Request
@@ -45,6 +46,8 @@ def insert(node: tree.Insert, request: Request) -> Result:
 
 def update(node: tree.Update, request: Request) -> Result:
     library, expressions = request.library, [assignment.value for assignment in node.assignments]
+    if aggregate := next(filter(has_aggregate, expressions), None):
+        raise DLSQLError("SET takes no aggregate", aggregate.position, "Find the value with a SELECT first.")
     with changing(library) as change:
         columns = _targets([assignment.column for assignment in node.assignments], change.schema)
         found = {row[0]: _values(columns, row[1:], expressions) for row in chosen_rows(node, request, expressions)}

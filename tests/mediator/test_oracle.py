@@ -5,8 +5,12 @@ import pytest
 
 from mediator.jobs.upkeep import tidy
 from mediator.planner.rules import one_word
+from mediator.who import ANONYMOUS, MANAGER
+from query_processor.analysis.words import fold
+from query_processor.node import top_ids
 from query_processor.search import hits, matching
 from query_processor.search.view import View
+from tests.support.oracle.select import Select
 from tests.support.oracle.trial import Trial
 
 
@@ -60,6 +64,36 @@ def test_a_library_that_was_emptied_answers_like_the_oracle(library):
     trial.ask(30)
     trial.insert()
     trial.ask(30)
+
+
+def test_a_nodes_own_search_gives_the_oracles_best(library):
+    trial = Trial(library, seed=9)
+    trial.load_uneven(crowd=300)
+    for _ in range(3):
+        for _ in range(40):
+            search = trial.random.search("text", depth=trial.random.randint(0, 2))
+            found = top_ids(library.handle.layout().snapshot, search.written)
+            assert [[each] for each in found] == Select(("id",), where=search, limit=10).rows(trial.model, MANAGER)
+        trial.delete()
+
+
+@pytest.mark.parametrize("relation", ["documents", "elements"])
+def test_a_snippet_is_text_that_the_reader_may_see_with_the_sought_words_marked(make_library, relation):
+    library = make_library(nodes=3)
+    trial = Trial(library, seed=10)
+    trial.load([trial.random.record(length=80) for _ in range(40)])
+    visible = {row.values["id"]: row for row in trial.model.rows(relation == "elements", ANONYMOUS)}
+    marked = 0
+    for _ in range(40):
+        where = trial.random.word_condition()
+        select = Select(("id", "snippet", "snippet_marks"), relation, where=where, limit=10)
+        for identity, snippet, marks in library.rows(str(select), who=ANONYMOUS):
+            row, marks = visible[identity], marks or []
+            assert (snippet or "").strip("…") in f"{row.values.get('abstract')}\n{row.values.get('text')}"
+            shown = {row.stem(fold(snippet[start:end])) for start, end in zip(marks[::2], marks[1::2], strict=True)}
+            assert shown <= set(map(row.stem, where.sought))
+            marked += bool(shown)
+    assert marked > 100
 
 
 FAULTS = {
