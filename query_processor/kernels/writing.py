@@ -42,7 +42,7 @@ def invert(
     named: Bytes,
     positions: Ints,
 ) -> None:
-    """A counting sort by term, into the last five arrays. The two before say where each term starts, and are used up."""
+    """A counting sort by term, into the last five arrays. The two before give where each term starts."""
     seen_in = np.zeros(len(next_posting), np.int32)
     first = 0
     for span in range(spans.shape[1]):

@@ -59,7 +59,7 @@ def best_documents(
     if len(scored) > MAX_TERMS:
         return None
     clauses = [clause for part in disjuncts(match) if (clause := _clause(part, stem, directory))]
-    if not all([clause.required and (narrow or not clause.rest) for clause in clauses]):
+    if not all(clause.required and (narrow or not clause.rest) for clause in clauses):
         return None
     size = sum([min(clause.required.values())[0] for clause in clauses])
     size = size if limit is None else min(size, limit)
