@@ -34,7 +34,7 @@ def read_file(
         if format is Format.RECORDS:
             yield from read_records(path, schema)
         else:
-            yield _read_document(path, format, options, progress)
+            yield _read_document(path, format, schema, options, progress)
     except UnreadableFileError:
         raise
     except Exception as error:  # parsers raise anything at a damaged file, and one file must not stop a load
@@ -49,9 +49,13 @@ def _cause(error: Exception) -> str:
     return f"the file is damaged, or built in a way that its reader does not know ({type(error).__name__})"
 
 
-def _read_document(path: Path, format: Format, options: ReadOptions, progress: Callable[[], None]) -> Extraction:
+def _read_document(
+    path: Path, format: Format, schema: Schema, options: ReadOptions, progress: Callable[[], None]
+) -> Extraction:
     from collector.extractor import extract
+    from collector.further_fields import own_fields, with_further_fields
 
+    options = replace(options, own_fields=own_fields(schema))
     reading, awaiting_ocr = reader_for(format)(path, options), 0
     if format is Format.PDF:
         reading, awaiting_ocr = _with_scans(path, reading, options, progress)
@@ -60,7 +64,7 @@ def _read_document(path: Path, format: Format, options: ReadOptions, progress: C
         if reading.pages[0].number is None and not reading.trusted:
             raise UnreadableFileError("the file is empty: it holds no text")
         reading = replace(reading, warnings=(*reading.warnings, "no text was found in it"))
-    extraction = extract(reading)
+    extraction = with_further_fields(extract(reading), reading, schema)
     fields, confidence = extraction.fields | {"format": format.value}, dict(extraction.confidence)
     if language := detect_document(text) or _declared_language(reading):
         fields[LANGUAGE.name], confidence[LANGUAGE.name] = language

@@ -13,7 +13,7 @@ from collector.readers.encoding import text_chunks
 from collector.readers.formats import Format
 from collector.values import BadValueError, clean_text, coerce
 from query_processor.document import MAX_ELEMENTS, Element, Kind
-from query_processor.schema import ABSTRACT, IDENTIFIER, LANGUAGE, TITLE, Field, Schema, Type, Value
+from query_processor.schema import ABSTRACT, IDENTIFIER, LANGUAGE, OFFERED_FIELDS, TITLE, Field, Schema, Type, Value
 
 _TEXT, _SECTIONS = Field(0, "text"), Field(0, "sections")
 _KEPT_BY_THE_CATALOG = (
@@ -22,7 +22,16 @@ _KEPT_BY_THE_CATALOG = (
     Field(0, "file_access"),
     Field(0, "embargo_until", Type.DATE),
 )
-_ALIASES = {"id": IDENTIFIER.name, "author": "authors"}
+_ALIASES = {
+    "id": IDENTIFIER.name,
+    "author": "authors",
+    "creator": "authors",
+    "subject": "keywords",
+    "description": ABSTRACT.name,
+    "license": "licence",
+}
+_ALSO_OF_AN_EXPORT = frozenset({"description", "creator", "license"})
+_OFFERED = frozenset(field.name for field in OFFERED_FIELDS)
 _SECTION_NUMBERS = tuple(Field(0, name, Type.INTEGER) for name in ("level", "first_page", "last_page"))
 _HEADING = Field(0, "heading")
 _MAX_LEVEL = 99
@@ -47,8 +56,7 @@ def read_records(path: Path, schema: Schema) -> Iterator[Extraction | Notice]:
                 yield Notice(str(error), line, refused=True)
     if empty:
         raise UnreadableFileError("the file is empty: it holds no records")
-    if keys.unknown:
-        yield Notice(keys.warning())
+    yield from map(Notice, keys.warnings())
 
 
 def _chunks(path: Path) -> Iterator[str]:
@@ -71,7 +79,8 @@ class _Keys:
         by_name = {_plain(field.name): field for field in fields}
         self._by_name = {alias: by_name[name] for alias, name in _ALIASES.items() if name in by_name} | by_name
         self._met: dict[str, Field | None] = {}
-        self.unknown: list[str] = []
+        self._unknown: list[str] = []
+        self._offered: dict[str, None] = {}
 
     def field(self, key: str) -> Field | None:
         if key in self._met:
@@ -79,24 +88,39 @@ class _Keys:
         field = self._by_name.get(_plain(key))
         if len(self._met) < _MAX_KEYS:
             self._met[key] = field
-            if field is None:
-                self.unknown.append(key)
+            name = _ALIASES.get(_plain(key), _plain(key))
+            if field is None and name in _OFFERED:
+                self._offered[name] = None
+            elif field is None:
+                self._unknown.append(key)
         return field
 
     def unwrapped(self, value: object) -> list[object]:
         """The records of an export such as `{"count": 2, "items": [{…}, {…}]}`; else the value itself."""
-        if isinstance(value, dict) and not any(self._met.get(key) or _plain(key) in self._by_name for key in value):
+        if isinstance(value, dict) and not any(map(self._marks_a_record, value)):
             lists = [item for item in value.values() if isinstance(item, list) and item and isinstance(item[0], dict)]
             if len(lists) == 1:
                 return lists[0]
         return [value]
 
-    def warning(self) -> str:
+    def _marks_a_record(self, key: str) -> bool:
+        """An export may have a description or a creator of its own."""
+        return key not in _ALSO_OF_AN_EXPORT and bool(self._met.get(key) or _plain(key) in self._by_name)
+
+    def warnings(self) -> Iterator[str]:
+        if self._unknown:
+            yield self._unknown_keys()
+        if self._offered:
+            statements = "; ".join(f"CREATE FIELD {name}" for name in self._offered)
+            remedy = f"to keep them, run {statements} and load the file again"
+            yield f"keys of fields that this library does not use were left out; {remedy}"
+
+    def _unknown_keys(self) -> str:
         names = []
-        for key in self.unknown[:_KEYS_NAMED]:
+        for key in self._unknown[:_KEYS_NAMED]:
             likely = get_close_matches(_plain(key[:60]), self._by_name, n=1, cutoff=0.8)
             names.append(f"{key[:60]!r} (did you mean {likely[0]!r}?)" if likely else repr(key[:60]))
-        more = f" and {len(self.unknown) - _KEYS_NAMED} more" if len(self.unknown) > _KEYS_NAMED else ""
+        more = f" and {len(self._unknown) - _KEYS_NAMED} more" if len(self._unknown) > _KEYS_NAMED else ""
         return f"keys that name no writable field were left out: {', '.join(names)}{more}"
 
 
@@ -115,8 +139,10 @@ def _extraction(record: object, line: int, keys: _Keys) -> Extraction:
             text = _body(value)
         elif field is _SECTIONS:
             sections = _sections(value)
-        elif field and (fields.get(field.name) is None or _plain(key) == field.name):  # `identifier` outranks `id`
+        elif field and fields.get(field.name) is None:
             fields[field.name] = coerce(field, value)
+        elif field and _plain(key) == field.name and (given := coerce(field, value)) is not None:
+            fields[field.name] = given  # a field's own name outranks another, as `identifier` does `id`
     elements = None
     if text is not None or sections is not None:
         elements = (*([Element(Kind.SECTION, None, text)] if text else ()), *(sections or ()))

@@ -2,12 +2,14 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 
 from collector.dates import BadDateError, iso_date
 from collector.language_codes import NO_LANGUAGE, language_code
+from dlsql_grammar.errors import closest
 from query_processor.schema import IDENTIFIER, LANGUAGE, YEAR, Field, Scalar, Type, Value
 
 MAX_IDENTIFIER_LENGTH = 500
@@ -21,6 +23,7 @@ _ONE_GROUP_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 _NO_VALUE = frozenset({"-", "–", "—", "n/a", "#n/a", "na", "n.d.", "none", "null"})
 """What tables hold in place of a number or a date."""
 _SHOWN_LENGTH = 60
+_SHOWN_CHOICES = 10
 
 
 class BadValueError(ValueError):
@@ -59,6 +62,8 @@ def _scalar(field: Field, value: object) -> Scalar | None:
     text = clean_text(value if isinstance(value, str) else _as_text(field, value)).strip()
     if not text:
         return None
+    if field.choices:
+        return _choice(field, text)
     if field.type is Type.TEXT:
         return _text(field, text)
     if text.lower() in _NO_VALUE:
@@ -93,6 +98,23 @@ def _name(person: Mapping[str, object]) -> str:
         if parts := [part for key in keys if isinstance(part := person.get(key), str)]:
             return " ".join(parts)
     return ""
+
+
+def _choice(field: Field, text: str) -> str:
+    """In the spelling that the field declares."""
+    wanted = _folded(text)
+    for choice in field.choices:
+        if _folded(choice) == wanted:
+            return choice
+    listed = ", ".join(map(repr, field.choices[:_SHOWN_CHOICES]))
+    if len(field.choices) > _SHOWN_CHOICES:
+        likely = closest(text, field.choices)
+        listed += f" and {len(field.choices) - _SHOWN_CHOICES} more" + (f"; did you mean {likely!r}?" if likely else "")
+    raise _bad(field, text, f"is not one of {listed}")
+
+
+def _folded(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
 
 
 def _text(field: Field, text: str) -> str | None:

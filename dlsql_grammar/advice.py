@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from dlsql_grammar.automaton import is_keyword
 from dlsql_grammar.errors import closest, printable
+from dlsql_grammar.forms import form_meant, form_of
 from dlsql_grammar.scanner import END, RESERVED, Token
 
 # In the order that they must be written, each under its first word.
@@ -56,23 +57,21 @@ class Mistake:
 
 def advise(mistake: Mistake) -> str | None:
     """A sentence on how to mend `mistake`, unless the list of what was expected says it all."""
-    rules = (
+    form = form_of(mistake.read)
+    on_words = (
         _quote_ended_early,
+        _misshapen_option,
         _text_without_single_quotes,
         _other_language,
+        _other_wording,
         _unknown_statement,
         _stray_comma,
         _unbalanced_bracket,
-        _missing_from,
-        _clause_out_of_order,
-        _missing_semicolon,
-        _misused_condition,
-        _misshapen_clause,
-        _name_needs_other_quotes,
-        _nearest_keyword,
-        _missing_separator,
     )
-    return next((advice for rule in rules if (advice := rule(mistake))), None)
+    on_clauses = (_missing_from, _clause_out_of_order, _missing_semicolon, _misused_condition, _misshapen_clause)
+    rules = (*on_words, *([_missing_semicolon] if form else on_clauses), _name_needs_other_quotes, _nearest_keyword)
+    advice = next((advice for rule in rules if (advice := rule(mistake))), None)
+    return advice or (f"Write {form}." if form else _missing_separator(mistake))
 
 
 def keywords_among(expected: set[str]) -> list[str]:
@@ -89,6 +88,23 @@ def _quote_ended_early(mistake: Mistake) -> str | None:
     return None
 
 
+def _misshapen_option(mistake: Mistake) -> str | None:
+    if (
+        mistake.comes_after("=")
+        and "NAME" not in mistake.expected
+        and mistake.found.type not in ("QUOTED_NAME", "MALFORMED")
+    ):
+        return _FROM_OTHER_LANGUAGES.get(mistake.word, "An option's value is true, false, a number or a 'text'.")
+    if (
+        mistake.found.type == "STRING"
+        and mistake.comes_after(",")
+        and mistake.read[-2].type == "STRING"
+        and "STRING" not in mistake.expected
+    ):
+        return "Several values go in brackets: ['a', 'b']."
+    return None
+
+
 def _text_without_single_quotes(mistake: Mistake) -> str | None:
     found = mistake.found
     if found.type == "MALFORMED":
@@ -99,8 +115,8 @@ def _text_without_single_quotes(mistake: Mistake) -> str | None:
         return f"Double quotes are for names. Text goes in single quotes: '{_example(found.text[1:-1])}'."
     if mistake.word == "%":
         return "A pattern goes in single quotes: LIKE '%index%'."
-    if mistake.comes_after("=") and "NAME" not in mistake.expected:
-        return "An option's value is true, false, a number or a 'text'."
+    if mistake.word in ("IF", "CLASS"):
+        return None
     if "NAME" in mistake.expected or mistake.word in CLAUSES or mistake.following.type == "STRING":
         return None
     if found.type in ("NAME", "NUMBER"):
@@ -115,6 +131,16 @@ def _other_language(mistake: Mistake) -> str | None:
     if mistake.comes_after("SELECT", "TOP"):
         return "Write LIMIT and the number at the end of the statement."
     return _FROM_OTHER_LANGUAGES.get(mistake.word)
+
+
+def _other_wording(mistake: Mistake) -> str | None:
+    opening = [token.spelling for token in (*mistake.read[:3], mistake.found)]
+    if opening[0] == "PREVIEW" and len(opening) <= 3 and is_keyword(mistake.found):
+        return "PREVIEW takes INSERT, UPDATE, DELETE, APPROVE, UNDO, or a statement about a class or a field."
+    if len(opening) > 2:
+        return None
+    form = form_meant(*[*opening, mistake.following.spelling][:2])
+    return form and f"Write {form}."
 
 
 def _unknown_statement(mistake: Mistake) -> str | None:

@@ -65,17 +65,18 @@ def _intended_keyword(automaton: Automaton, word: Token, *following: Token) -> s
 def _in_words(expected: set[str]) -> str:
     """A short list for people: the many ways to begin a value, or to go on with one, are each said once."""
     groups = []
+    clause_names = {} if "CLASS" in expected else CLAUSES  # CREATE GROUP has no BY
     if {"NAME", "STRING"} <= expected:
         groups, expected = ["a column", "a value"], expected - _VALUE_STARTS
     elif {"||", "OR"} <= expected:
         groups, expected = ["an operator"], expected - _OPERATORS
     elif "||" in expected:  # after BETWEEN's lower bound
         expected = {"AND"}
-    elif "IN" in expected and "LIKE" not in expected:
+    elif "IN" in expected and "LIKE" not in expected and len(expected) > 1:
         groups, expected = ["IN CLASS"], expected - {"IN"}
     symbols = sorted(f"'{each}'" for each in expected - {END} if not each[0].isalpha())
-    keywords = [each for each in keywords_among(expected) if each not in CLAUSES]
-    clauses = [phrase for keyword, phrase in CLAUSES.items() if keyword in expected]
+    keywords = [each for each in keywords_among(expected) if each not in clause_names]
+    clauses = [phrase for keyword, phrase in clause_names.items() if keyword in expected]
     others = [words for token_type, words in _TOKEN_TYPES.items() if token_type in expected]
     *most, last = groups + symbols + keywords + clauses + others
     return f"{', '.join(most)} or {last}" if most else last

@@ -6,10 +6,10 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from collector.pages import Block, Reading, Role
-from collector.readers.declared import declared
+from collector.readers.declared import by_key, declared
 from collector.readers.flow import Look, Paragraph, as_notes, style_role, table, unpaged
 from collector.readers.options import ReadOptions
-from collector.readers.safe_xml import Node, attribute, parse, texts_of
+from collector.readers.safe_xml import Node, attribute, parse, text_of, texts_of
 from collector.readers.zipped import Parts
 from query_processor.schema import Value
 
@@ -37,7 +37,8 @@ def read(path: Path, options: ReadOptions) -> Reading:
         blocks = body.blocks(parse(parts.read(_main_part(optional("_rels/.rels")))))
         for notes in ("word/footnotes.xml", "word/endnotes.xml", "word/comments.xml"):
             blocks += as_notes(body.blocks(optional(notes)))
-        return unpaged(blocks, _properties(optional("docProps/core.xml")))
+        custom = {each.get("name", ""): [text_of(each)] for each in optional("docProps/custom.xml").iter("property")}
+        return unpaged(blocks, by_key(custom, options.own_fields) | _properties(optional("docProps/core.xml")))
 
 
 def _main_part(relationships: Node) -> str:

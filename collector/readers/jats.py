@@ -6,12 +6,13 @@ from pathlib import Path
 from lxml import etree
 
 from collector.extraction import UnreadableFileError
+from collector.licences import creative_commons
 from collector.pages import Block, Reading, Role
-from collector.readers.declared import declared
+from collector.readers.declared import by_key, declared, page_range
 from collector.readers.encoding import whole_file
 from collector.readers.flow import Look, Paragraph, plain_block, table, unpaged
 from collector.readers.options import ReadOptions
-from collector.readers.safe_xml import Node, parse, text_of, texts_of
+from collector.readers.safe_xml import Node, attribute, parse, text_of, texts_of
 from query_processor.schema import Value
 
 _SECTIONS = frozenset({"sec", "ack", "app", "ref-list", "glossary", "notes", "sub-article"})
@@ -34,7 +35,7 @@ def read(path: Path, options: ReadOptions) -> Reading:
     for mark in article.iter("xref", "label", "break"):  # set apart only by their type in print
         if mark.tag != "xref" or mark.find("sup") is not None:
             mark.text, mark.tail = f" {mark.text or ''}", f" {mark.tail or ''}"
-    record = _record(article)
+    record = by_key(_custom(article), options.own_fields) | _record(article) | _publication(article)
     blocks = _front(article, record)
     for part in article.iterchildren("body", "floats-group", "floats-wrap", "back", "sub-article"):
         blocks += _blocks(part, 0, None)
@@ -44,10 +45,11 @@ def read(path: Path, options: ReadOptions) -> Reading:
 def _record(article: Node) -> dict[str, Value]:
     meta = "front/article-meta/"
     abstracts = sorted(article.iterfind(meta + "abstract"), key=lambda node: node.get("abstract-type") is not None)
-    authors = article.iterfind(meta + "contrib-group/contrib")
+    people = article.findall(meta + "contrib-group/contrib")
     return declared(
         title=": ".join(texts_of(article, meta + "title-group/article-title") + texts_of(article, meta + "*/subtitle")),
-        authors=[_name(author) for author in authors if author.get("contrib-type", "author") == "author"],
+        authors=[_name(author) for author in people if author.get("contrib-type", "author") == "author"],
+        contributor=[_name(person) for person in people if person.get("contrib-type", "author") != "author"],
         date=[_date(date) for date in article.iterfind(meta + "pub-date") if "pmc" not in date.get("pub-type", "")],
         abstract=[" ".join(block.text for block in _abstract(abstract)) for abstract in abstracts],
         keywords=[f"{keyword};" for keyword in texts_of(article, meta + "kwd-group//kwd")],
@@ -56,6 +58,38 @@ def _record(article: Node) -> dict[str, Value]:
         venue=texts_of(article, "front/journal-meta//journal-title") + texts_of(article, meta + "conference/conf-name"),
         language=article.get("{http://www.w3.org/XML/1998/namespace}lang"),
     )
+
+
+def _publication(article: Node) -> dict[str, Value]:
+    """Where the article appeared, and on what terms."""
+
+    def meta(path: str) -> list[str]:
+        return texts_of(article, f"front/article-meta/{path}")
+
+    related = article.iterfind("front/article-meta/related-article")
+    return declared(
+        type=article.get("article-type"),
+        volume=meta("volume"),
+        issue=meta("issue"),
+        page_range=[page_range(meta("fpage"), meta("lpage")), *meta("page-range"), *meta("elocation-id")],
+        isbn=meta("isbn") + texts_of(article, "front/journal-meta/isbn"),
+        issn=texts_of(article, "front/journal-meta/issn"),
+        rights=meta("/copyright-statement"),
+        licence=[_licence(terms) for terms in article.iterfind("front/article-meta//license")],
+        relation=[attribute(other, "href") or "" for other in related],
+    )
+
+
+def _licence(terms: Node) -> str:
+    """By name or address. Whole paragraphs of terms would make a poor facet."""
+    addresses = [*filter(None, [attribute(terms, "href"), *texts_of(terms, "license_ref")])]
+    links = [attribute(link, "href") or "" for link in terms.iter("ext-link", "uri")]
+    return creative_commons(" ".join([*addresses, text_of(terms), *links])) or next(iter(addresses), "")
+
+
+def _custom(article: Node) -> dict[str, list[str]]:
+    pairs = article.iterfind("front//custom-meta")
+    return {text_of(pair.find("meta-name")): texts_of(pair, "meta-value") for pair in pairs}
 
 
 def _name(person: Node) -> str:

@@ -7,7 +7,7 @@ import yaml
 from markdown_it import MarkdownIt
 
 from collector.pages import Reading
-from collector.readers.declared import declared
+from collector.readers.declared import by_key, declared
 from collector.readers.encoding import decode, whole_file
 from collector.readers.flow import unpaged, with_title
 from collector.readers.html_blocks import blocks_of, parse
@@ -21,12 +21,12 @@ _FIELD_OF_KEY = {"author": "authors", "tags": "keywords", "lang": "language", "j
 
 
 def read(path: Path, options: ReadOptions) -> Reading:
-    embedded, text = _split_front_matter(decode(whole_file(path)))
+    embedded, text = _split_front_matter(decode(whole_file(path)), options.own_fields)
     blocks = blocks_of(parse(MarkdownIt().enable(["table", "strikethrough"]).render(text)))
     return unpaged(blocks if "title" in embedded else with_title(blocks), embedded, trusted=bool(embedded))
 
 
-def _split_front_matter(text: str) -> tuple[dict[str, Value], str]:
+def _split_front_matter(text: str, own_fields: tuple[str, ...]) -> tuple[dict[str, Value], str]:
     front = _FRONT_MATTER.match(text)
     try:
         settings = yaml.load(front[1], yaml.BaseLoader) if front else None  # builds only texts, lists and mappings
@@ -35,7 +35,9 @@ def _split_front_matter(text: str) -> tuple[dict[str, Value], str]:
     if not front or not isinstance(settings, dict):
         return {}, text
     given = {field: _texts(value) for key, value in settings.items() if (field := _FIELD_OF_KEY.get(key.lower()))}
-    return declared(**given), text[front.end() :]
+    properties = {key: _texts(value) for key, value in settings.items()}
+    pages = [text for text in properties.get("pages", ()) if not text.isdecimal()]  # a number alone is their count
+    return declared(page_range=pages, **given) | by_key(properties, own_fields), text[front.end() :]
 
 
 def _texts(value: object) -> list[str]:

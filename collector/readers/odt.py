@@ -1,6 +1,7 @@
 """OpenDocument text, zipped or flat."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -8,11 +9,11 @@ from zipfile import ZipFile, is_zipfile
 
 from collector.extraction import UnreadableFileError
 from collector.pages import Block, Reading, Role
-from collector.readers.declared import declared
+from collector.readers.declared import by_key, declared
 from collector.readers.encoding import whole_file
 from collector.readers.flow import NEEDS_PASSWORD, Look, Paragraph, as_notes, style_role, table, unpaged
 from collector.readers.options import ReadOptions
-from collector.readers.safe_xml import Node, attribute, parse, texts_of
+from collector.readers.safe_xml import Node, attribute, parse, text_of, texts_of
 from collector.readers.zipped import Parts
 
 _UNREAD = frozenset({"tracked-changes", "note-citation", "ruby-text", "binary-data", "object", "desc"})
@@ -33,7 +34,15 @@ def read(path: Path, options: ReadOptions) -> Reading:
         authors=texts_of(meta, "meta/initial-creator"),
         keywords=texts_of(meta, "meta/keyword"),
     )
-    return unpaged(blocks + body.notes, embedded)
+    return unpaged(blocks + body.notes, by_key(_properties(meta), options.own_fields) | embedded)
+
+
+def _properties(meta: Node) -> dict[str, list[str]]:
+    """Dublin Core elements and custom properties."""
+    properties = defaultdict(list)
+    for node in meta.iterfind("meta/*"):
+        properties[attribute(node, "name") or node.tag].append(text_of(node))
+    return properties
 
 
 def _zipped_roots(path: Path) -> list[Node]:

@@ -13,3 +13,5 @@ class ReadOptions:
     """Whether scanned pages go through Tesseract now, which takes seconds a page."""
     default_language: str = "en"
     """ISO 639-1: the language to assume where a document does not show its own."""
+    own_fields: tuple[str, ...] = ()
+    """The names of the manager's own fields, which `read_file` takes from the schema."""

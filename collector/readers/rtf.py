@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from collector.pages import Block, Reading, Role
-from collector.readers.declared import declared
+from collector.readers.declared import by_key, declared
 from collector.readers.encoding import whole_file
 from collector.readers.flow import Look, Paragraph, as_notes, style_role, table, unpaged
 from collector.readers.options import ReadOptions
@@ -19,7 +19,7 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _BODY, _NOTE, _SKIPPED = "body", "footnote", "skipped"
-_KEPT_APART = frozenset({"fonttbl", "stylesheet", "title", "author", "keywords", _NOTE})
+_KEPT_APART = frozenset({"fonttbl", "stylesheet", "title", "author", "keywords", "propname", "staticval", _NOTE})
 _UNREAD = re.compile(
     "colortbl|info|pict|objdata|fldinst|nonshppict|nonesttables|shprslt|sp|xe|tc|(?:header|footer)[lrf]?|listtable"
 )
@@ -51,7 +51,7 @@ class _Group:
 
 def read(path: Path, options: ReadOptions) -> Reading:
     data = whole_file(path)
-    document = _Document()
+    document = _Document(options.own_fields)
     place = data.index(b"{")
     while token := _TOKEN.search(data, place):
         place = token.end()
@@ -63,7 +63,9 @@ def read(path: Path, options: ReadOptions) -> Reading:
 
 
 class _Document:
-    def __init__(self) -> None:
+    def __init__(self, own_fields: tuple[str, ...]) -> None:
+        self._own_fields = own_fields
+        self._custom: dict[str, list[str]] = {}
         self._groups = [_Group()]
         self._starred = False
         self._to_skip = 0
@@ -100,11 +102,12 @@ class _Document:
     def reading(self, *warnings: str) -> Reading:
         self._emit()
         self._end_paragraph(replace(self._groups[-1], destination=_BODY, in_table=False))
-        title, authors, keywords = (
-            [block.text for block in self._paragraphs[name].take()] for name in ("title", "author", "keywords")
-        )
-        embedded = declared(title=title, authors=authors, keywords=keywords)
+        title, authors, keywords = map(self._property, ("title", "author", "keywords"))
+        embedded = by_key(self._custom, self._own_fields) | declared(title=title, authors=authors, keywords=keywords)
         return unpaged(self._blocks + self._notes, embedded, warnings=warnings)
+
+    def _property(self, destination: str) -> list[str]:
+        return [block.text for block in self._paragraphs[destination].take()]
 
     def _open(self) -> bool:
         self._groups.append(replace(self._groups[-1]))
@@ -116,6 +119,8 @@ class _Document:
         closed = self._groups.pop()
         if closed.destination == _NOTE != self._groups[-1].destination:
             self._end_paragraph(closed)
+        elif closed.destination == "staticval" != self._groups[-1].destination:
+            self._custom["".join(self._property("propname"))] = self._property("staticval")
         return True
 
     def _decode(self) -> None:

@@ -1,6 +1,7 @@
 """A scheme with one class a line: an indented list, or whole paths."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -53,6 +54,8 @@ def _without_caption(rows: Sequence[Row]) -> Sequence[Row]:
 
 
 def _without_header(rows: Sequence[Row]) -> Sequence[Row]:
+    if rows and role(rows[0].name(0)) is Role.PATH and len(rows) == 1:
+        return []
     if len(rows) > 1 and role(rows[0].name(0)) in (Role.PATH, Role.NAME):
         first, second = _entries(rows[:2])
         if second.indent <= first.indent and not second.name.startswith(f"{first.name}/"):
@@ -82,10 +85,9 @@ def _entry(row: Row, *, numbered: bool) -> _Entry:
 
 
 def _are_paths(entries: Sequence[_Entry]) -> bool:
-    """Whole paths may be indented as well: then each that is indented repeats a top class."""
-    margin = min(entry.indent for entry in entries)
-    tops = {entry.name.split("/")[0] for entry in entries if entry.indent == margin}
-    return all(entry.name.rpartition("/")[0].split("/")[0] in tops for entry in entries if entry.indent > margin)
+    """Whole paths may be indented too, by design or by a stray space. They are known by repeating their top classes."""
+    tops = Counter(entry.name.split("/")[0] for entry in entries)
+    return 2 * sum("/" in entry.name and tops[entry.name.split("/")[0]] > 1 for entry in entries) >= len(entries)
 
 
 def _whole(entries: Sequence[_Entry]) -> Iterator[Names]:

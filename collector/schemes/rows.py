@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -20,7 +21,7 @@ Names = tuple[str, ...]
 _SEPARATORS = "\t;,|"
 _EXCEL_HINT = re.compile(r"\Asep=.$", re.MULTILINE)
 _QUOTED = re.compile(r'\s*"((?:[^"]|"")*+)"\s*')
-_RULE = re.compile(r"[-=_*~:|+\s]*")
+_RULE = re.compile(r"[-=_*~:|+\s]*|```\w*")
 _LISTED = re.compile(r"[ \t]+[^\s,;|]|[-*+•]\s")
 
 
@@ -46,7 +47,7 @@ class Row:
 
 def read_rows(text: str) -> list[Row]:
     """Without those that are empty, or only rule a line."""
-    text = _EXCEL_HINT.sub("", text)
+    text = unicodedata.normalize("NFC", _EXCEL_HINT.sub("", text))
     lines = _filled([Row(number, (_unquoted(line),)) for number, line in enumerate(text.split("\n"), 1)])
     tables = {separator: _split(text, separator) for separator in _SEPARATORS if separator in text}
     for rows in tables.values():

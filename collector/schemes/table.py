@@ -33,8 +33,15 @@ def _by_header(header: Row, rows: Sequence[Row]) -> Iterator[Names]:
         raise header.error("no column holds the names of classes; head one with 'name'")
     if names and (parents := columns(Role.PARENT)):
         return parent_paths(rows, Layout(names[0], parents[0], codes[0] if codes else None))
-    levels = columns(Role.LEVEL) or (columns(Role.NAME, Role.RANK) if columns(Role.RANK) else names[:1])
+    levels = _by_number(header, columns(Role.LEVEL)) or (
+        columns(Role.NAME, Role.RANK) if columns(Role.RANK) else names[:1]
+    )
     return _levels(rows, levels) if len(levels) > 1 else listed_paths(_column(rows, levels[0]))
+
+
+def _by_number(header: Row, columns: list[int]) -> list[int]:
+    numbers = {column: int(found[0]) for column in columns if (found := re.search(r"\d\d?", header.name(column)))}
+    return sorted(columns, key=numbers.__getitem__) if len(numbers) == len(columns) else columns
 
 
 def _without_title(rows: Sequence[Row]) -> Sequence[Row]:

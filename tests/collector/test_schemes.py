@@ -16,6 +16,7 @@ TABLES = {
     "ragged levels": "Science\nScience,Physics\nScience,Physics,Optics\nScience,Biology\nArts\nArts,Music\n",
     "numbered levels": "Level 1,Level 2,Level 3\n" + REPEATED,
     "named levels": "Class,Subclass,Sub-subclass,Notes\n" + REPEATED.replace("\n", ",a note\n"),
+    "levels out of order": "L2,L1,L3\nPhysics,Science,Optics\nBiology,,\nMusic,Arts,\n",
     "blank levels": BLANKS,
     "parents beside first children": "Science,Physics,Optics\n,Biology,\nArts,Music,\n",
     "parents by name": BY_NAME,
@@ -42,6 +43,8 @@ LISTS = {
     "paths, headed": "path\n" + "\n".join(PATHS),
     "quoted paths": "\n".join(f'"{path}"' for path in PATHS),
     "leaves alone": "/Science/Physics/Optics/\nscience / Biology\nArts/Music",
+    "paths with a stray space": "\n".join(PATHS).replace("\nArts/", "\n Arts/"),
+    "a code fence": f"```text\n{LIST}```",
     "arrows": "\n".join(PATHS).replace("/", " > "),
     "indented paths": "\n".join("  " * path.count("/") + path for path in PATHS),
 }
@@ -59,7 +62,7 @@ def test_every_form_gives_the_same_classes_with_or_without_empty_rows(form):
 
 
 @pytest.mark.parametrize(
-    "form", [form for form in FORMS if "title" not in form and form not in ("headings", "a margin")]
+    "form", [form for form in FORMS if "title" not in form and form not in ("headings", "a margin", "a code fence")]
 )
 def test_a_title_is_no_class(form):
     assert read("Subjects of the library\n\n" + FORMS[form]) == PATHS
@@ -81,6 +84,10 @@ def test_any_common_encoding_is_found(encoding):
 )
 def test_a_slash_inside_a_name_makes_no_level(text):
     assert read(text) == ["Networks", "Networks/TCP-IP"]
+
+
+def test_an_accent_names_the_same_class_however_it_is_composed():
+    assert read("name,parent\n\u00c9cole,\nLyc\u00e9e,E\u0301cole") == ["École", "École/Lycée"]
 
 
 def test_a_comma_inside_a_name_makes_no_level():

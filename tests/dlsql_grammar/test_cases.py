@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from dlsql_grammar.errors import DLSQLError, Position
-from dlsql_grammar.parser import parse
+from dlsql_grammar.forms import FORMS
+from dlsql_grammar.parser import parameter_count, parse
 from dlsql_grammar.printer import to_dlsql
 
 HERE = Path(__file__).parent
@@ -33,3 +34,12 @@ def test_a_mistake_is_placed_and_explained(marked, said):
     assert raised.value.position == Position(1, marked.index("‸") + 1)
     for part in said.splitlines():
         assert part.strip() in str(raised.value)
+
+
+@pytest.mark.parametrize("example", [example for examples in FORMS.values() for example in examples])
+def test_an_example_that_errors_show_is_a_statement(example):
+    assert to_dlsql(parse(example)) == example.replace("REVOKE", "DROP")
+
+
+def test_the_parameters_inside_a_preview_are_its_own():
+    assert parameter_count(parse("PREVIEW CREATE FIELD a ONE OF (?, ?) WITH b = [?]")) == 3

@@ -5,7 +5,9 @@ import random
 import tomllib
 from dataclasses import fields, replace
 from pathlib import Path
+from typing import get_args
 
+import pytest
 from hypothesis import HealthCheck, given, seed, settings
 from hypothesis import strategies as st
 
@@ -13,7 +15,7 @@ from dlsql_grammar import tree
 from dlsql_grammar.errors import DLSQLError
 from dlsql_grammar.parser import parse, parse_script
 from dlsql_grammar.printer import to_dlsql
-from dlsql_grammar.scanner import scan
+from dlsql_grammar.scanner import RESERVED, scan
 
 CORPUS = tomllib.loads(Path(__file__).with_name("statements.toml").read_text(encoding="utf-8"))["canonical"]
 CORPUS_TOKENS = [[token.text for token in scan(statement)] for statement in CORPUS]
@@ -81,20 +83,44 @@ def once_each(elements, name):
 
 expressions = st.recursive(constants | columns | searches, compounds, max_leaves=8)
 conditions = st.none() | expressions
-options = once_each(st.builds(tree.Option, names, constants), lambda option: option.name)
+option_values = constants | st.builds(tree.ListOf, some(constants))
+options = once_each(st.builds(tree.Option, names, option_values), lambda option: option.name)
+any_options = st.just(()) | options
 assignments = once_each(st.builds(tree.Assignment, columns, expressions), lambda assignment: assignment.column)
-statements = st.one_of(
-    selects(expressions),
-    st.builds(tree.Explain, selects(columns), st.booleans()),
-    st.builds(tree.CreateClass, texts, st.booleans()),
-    st.builds(tree.Load, texts, st.none() | texts, options),
-    st.builds(tree.Insert, names, st.tuples(columns), some(st.tuples(expressions), 1)),
-    st.builds(tree.Update, names, some(texts), assignments, conditions),
-    st.builds(tree.Delete, names, some(texts), conditions),
-    st.builds(tree.RebuildIndex, some(texts)),
-    st.builds(tree.ClassifyText, texts),
-    *(st.builds(kind, conditions) for kind in (tree.Reclassify, tree.Reread, tree.Approve)),
-)
+flags = st.booleans()
+plain_types = st.builds(tree.FieldType, st.sampled_from(["text", "number", "integer", "date"]))
+field_types = plain_types | st.builds(tree.FieldType, st.just("one of"), some(texts, 1))
+PARTS = {
+    tree.Explain: (selects(columns), flags),
+    tree.Load: (texts, st.none() | texts, any_options),
+    tree.Insert: (names, st.tuples(columns), some(st.tuples(expressions), 1)),
+    tree.Update: (names, some(texts), assignments, conditions),
+    tree.Delete: (names, some(texts), conditions),
+    **dict.fromkeys([tree.Reclassify, tree.Reread, tree.Approve], (conditions,)),
+    tree.AddFile: (texts, counts, any_options),
+    tree.ReplaceFile: (texts, counts, texts),
+    tree.RemoveFile: (texts, counts),
+    tree.CreateClass: (texts, flags, any_options),
+    **dict.fromkeys([tree.RenameClass, tree.MergeClass], (texts, texts)),
+    **dict.fromkeys([tree.AlterClass, tree.AlterUser], (texts, options)),
+    tree.DropClass: (texts, flags, flags),
+    tree.SplitClass: (texts, some(texts, 1), any_options),
+    tree.ImportClasses: (texts, st.none() | texts),
+    tree.CreateField: (columns, st.none() | field_types, any_options, flags),
+    tree.AlterField: (columns, st.none() | field_types, options),
+    tree.RenameField: (columns, columns),
+    tree.DropField: (columns, flags),
+    tree.CreateUser: (texts, any_options, flags),
+    tree.CreateToken: (texts, any_options),
+    **dict.fromkeys([tree.DropUser, tree.CreateGroup, tree.DropGroup, tree.ClassifyText], (texts,)),
+    **dict.fromkeys([tree.DropToken, tree.CancelJob], (counts,)),
+    **dict.fromkeys([tree.TrainClassifier, tree.Optimize], ()),
+    tree.RebuildIndex: (some(texts),),
+    tree.Undo: (st.none() | counts,),
+}
+STATEMENTS = {kind: st.builds(kind, *parts) for kind, parts in PARTS.items()}
+STATEMENTS[tree.Select] = selects(expressions)
+STATEMENTS[tree.Preview] = st.builds(tree.Preview, st.one_of(*map(STATEMENTS.get, get_args(tree.Previewable))))
 
 
 def numbered(part, indexes):
@@ -109,12 +135,31 @@ def numbered(part, indexes):
     return replace(part, **{name: numbered(getattr(part, name), indexes) for name in written})
 
 
-@seed(1)
-@settings(max_examples=150, deadline=None, database=None, suppress_health_check=list(HealthCheck))
-@given(statements)
-def test_printing_then_parsing_gives_the_same_tree(statement):
-    statement = numbered(statement, itertools.count())
-    assert parse(to_dlsql(statement)) == statement
+@pytest.mark.parametrize("kind", get_args(tree.Statement))
+def test_printing_then_parsing_gives_the_same_tree(kind):
+    @seed(1)
+    @settings(
+        max_examples=100 if kind is tree.Select else 20,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(STATEMENTS[kind])
+    def check(statement):
+        statement = numbered(statement, itertools.count())
+        assert parse(to_dlsql(statement)) == statement
+
+    check()
+
+
+def test_the_corpus_that_is_damaged_has_every_kind_of_statement():
+    assert {type(parse(statement)) for statement in CORPUS} == set(get_args(tree.Statement))
+
+
+def test_every_keyword_but_the_reserved_and_if_can_name_a_field():
+    for word in {word.upper() for word in VOCABULARY if word.isascii() and word.isalpha()} - RESERVED - {"IF"}:
+        for form in ("CREATE FIELD {0} DATE", "ALTER FIELD {0} RENAME TO {0}", "UPDATE d SET {0} = {0}({0}) WHERE {0}"):
+            assert to_dlsql(parse(form.format(word))) == form.format(word.lower())
 
 
 def mutated(generator):
@@ -128,7 +173,7 @@ def mutated(generator):
 
 def test_a_damaged_statement_parses_or_draws_a_placed_and_printable_error():
     generator = random.Random(1)
-    for text in (mutated(generator) for _ in range(2000)):
+    for text in (mutated(generator) for _ in range(3000)):
         try:
             script = list(parse_script(text))
         except DLSQLError as error:

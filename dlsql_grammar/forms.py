@@ -1,0 +1,50 @@
+"""An example of each statement of upkeep. They are typed too seldom to be remembered, so an error shows the form."""
+
+from collections.abc import Sequence
+
+from dlsql_grammar.scanner import Token
+
+FORMS = {
+    "CREATE CLASS": ("CREATE CLASS 'a/b'", "CREATE CLASS IF NOT EXISTS 'a/b' WITH access = 'members'"),
+    "ALTER CLASS": ("ALTER CLASS 'a' RENAME TO 'b/a'", "ALTER CLASS 'a' WITH access = 'members'"),
+    "DROP CLASS": ("DROP CLASS 'a'", "DROP CLASS IF EXISTS 'a' CASCADE"),
+    "MERGE": ("MERGE CLASS 'a' INTO 'b'",),
+    "SPLIT": ("SPLIT CLASS 'a' INTO ('a/x', 'a/y')",),
+    "IMPORT": ("IMPORT CLASSES 'scheme.csv' INTO CLASS 'a'",),
+    "CREATE FIELD": ("CREATE FIELD shelf_mark TEXT WITH required = TRUE", "CREATE FIELD state ONE OF ('a', 'b')"),
+    "ALTER FIELD": ("ALTER FIELD shelf INTEGER WITH facet = TRUE", "ALTER FIELD shelf RENAME TO place"),
+    "DROP FIELD": ("DROP FIELD shelf", "DROP FIELD IF EXISTS shelf"),
+    "UNDO": ("UNDO", "UNDO CHANGE 12"),
+    "CANCEL": ("CANCEL JOB 12",),
+    "ADD": ("ADD FILE 'path' TO DOCUMENT 12",),
+    "REPLACE": ("REPLACE FILE 'old.pdf' IN DOCUMENT 12 WITH 'path'",),
+    "REMOVE": ("REMOVE FILE 'old.pdf' FROM DOCUMENT 12",),
+    "CREATE USER": ("CREATE USER 'ann' WITH role = 'reader', password = '...'",),
+    "ALTER USER": ("ALTER USER 'ann' WITH role = 'curator', groups = ['lab']",),
+    "DROP USER": ("DROP USER 'ann'",),
+    "CREATE GROUP": ("CREATE GROUP 'lab'",),
+    "DROP GROUP": ("DROP GROUP 'lab'",),
+    "CREATE TOKEN": ("CREATE TOKEN FOR 'ann' WITH name = 'laptop'",),
+    "DROP TOKEN": ("DROP TOKEN 12",),
+    "REVOKE": ("REVOKE TOKEN 12",),
+}
+_VERBS = {"ADD": "CREATE", "DELETE": "DROP", "REMOVE": "DROP", "RENAME": "ALTER", "MOVE": "ALTER", "UPDATE": "ALTER"}
+_NOUNS = {"COLUMN": "FIELD", "TABLE": "FIELD"}
+
+
+def form_of(read: Sequence[Token]) -> str | None:
+    """Examples of the statement that begins with `read`."""
+    words = [token.spelling for token in read[:3]]
+    words = words[1:] if words[:1] == ["PREVIEW"] else words
+    return _examples(" ".join(words[:2])) or _examples(" ".join(words[:1]))
+
+
+def form_meant(verb: str, noun: str = "") -> str | None:
+    """Examples of the statement that other words, such as DELETE CLASS or ALTER TABLE, were likely meant for."""
+    if verb == "GRANT":
+        return _examples("ALTER USER")
+    return _examples(f"{_VERBS.get(verb, verb)} {_NOUNS.get(noun, noun)}")
+
+
+def _examples(opening: str) -> str | None:
+    return ", or ".join(FORMS.get(opening, ())) or None
