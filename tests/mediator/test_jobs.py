@@ -27,7 +27,8 @@ def test_a_job_is_taken_over_only_when_its_lease_has_run_out(library):
 
 
 def test_the_same_statement_finishes_an_abandoned_job(library):
-    running_elsewhere(lease=-1)
+    library.execute("OPTIMIZE")
+    Job.objects.update(state="running", host="far", lease_until=timezone.now() - timedelta(seconds=1))
     library.execute("OPTIMIZE")
     assert library.rows("SELECT kind, state FROM jobs") == [["optimize", "done"]]
 

@@ -91,7 +91,8 @@ def test_the_sweep_removes_only_what_nothing_needs(library):
     assert orphan not in [file.key for file in store]
     assert kept("segments/") == 3  # a query from before the merge may still read its two inputs
     sweep(library.handle, spare_since=time.time() + 1)
-    assert (kept("segments/"), kept("extractions/"), kept("manifests/")) == (1, 2, 1)
+    assert (kept("segments/"), kept("manifests/")) == (1, 1)
+    assert kept("extractions/") == 3  # that of the deleted document stays for UNDO
     library.reopen()
     library.execute("UPDATE documents SET year = 2000")
     assert library.column("SELECT title FROM documents WHERE text CONTAINS 'common'") == ["one", "two"]
