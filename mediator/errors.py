@@ -1,16 +1,13 @@
 """Why a statement that is well formed may still not run. Each carries its HTTP status."""
 
 from dlsql_grammar.errors import DLSQLError, Position
-from mediator.who import Role
+from mediator.who import Role, Who
+
+CONFINED = "From this address you count as a reader, since it is outside the setting manager_networks."
 
 
 class ForbiddenError(DLSQLError):
     status = 403
-
-    @classmethod
-    def needing(cls, role: Role, deed: str, position: Position | None = None) -> "ForbiddenError":
-        able = {Role.MANAGER: "a manager", Role.CURATOR: "a manager or a curator"}.get(role, "someone signed in")
-        return cls(f"only {able} may {deed}", position, "Sign in as one." if role > Role.READER else None)
 
 
 class NotFoundError(DLSQLError):
@@ -38,3 +35,11 @@ class DeadlineError(DLSQLError):
 
 class CancelledError(DLSQLError):
     status = 409
+
+
+def require(who: Who, role: Role, deed: str, position: Position | None = None) -> None:
+    if who.role >= role:
+        return
+    able = {Role.MANAGER: "a manager", Role.CURATOR: "a manager or a curator"}.get(role, "someone signed in")
+    advice = CONFINED if who.is_confined else "Sign in as one." if role > Role.READER else None
+    raise ForbiddenError(f"only {able} may {deed}", position, advice)

@@ -15,7 +15,7 @@ from collector.values import BadValueError, clean_text
 from dlsql_grammar import tree
 from dlsql_grammar.errors import DLSQLError, did_you_mean
 from dlsql_grammar.parser import parameter_count, parse
-from mediator.errors import ForbiddenError, UnavailableError
+from mediator.errors import UnavailableError, require
 from mediator.library import current_library
 from mediator.registry import STATEMENTS, Statement
 from mediator.request import SILENCE, Observer, Request
@@ -61,9 +61,8 @@ def execute(
 
 def dispatch(statement: tree.Statement, request: Request) -> Result:
     handler = _handler(statement)
-    if request.who.role < handler.needs:
-        deed = "change the library this way" if handler.writes else "run this statement"
-        raise ForbiddenError.needing(handler.needs, deed, statement.position)
+    deed = "change the library this way" if handler.writes else "run this statement"
+    require(request.who, handler.needs, deed, statement.position)
     return handler.run(statement, request)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from mediator.who import Role
+from mediator.who import Role, Who
 
 if TYPE_CHECKING:
     from mediator.catalog.change import Change
@@ -34,7 +34,7 @@ ON_COMMIT: list[Callable[["Change"], None]] = []
 """Called inside the transaction of each change to documents."""
 FILES_IN_USE: list[Callable[[], Iterable[str]]] = []
 """Each gives the store keys that an app still needs, so that the sweep spares them."""
-UNDOERS: dict[str, Callable[[Any], Any]] = {}
+UNDOERS: dict[str, Callable[[Any, Who], Any]] = {}
 """For what an app logs by itself: each reverses a write of its kind, and returns what would reverse that."""
 BEFORE_SWEEP: list[Callable[["Library"], None]] = []
 CLASSIFIERS: list[Callable[["Library"], str | None]] = []

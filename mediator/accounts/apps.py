@@ -3,3 +3,8 @@ from django.apps import AppConfig
 
 class AccountsConfig(AppConfig):
     name = "mediator.accounts"
+
+    def ready(self) -> None:
+        from mediator.accounts import groups, names, tokens, users  # noqa: F401
+
+        names.reserve_built_in_names()

@@ -29,7 +29,8 @@ class BadTokenError(DLSQLError):
 def caller(request: HttpRequest) -> Who:
     """The owner of the bearer token if there is one, or else whoever is signed in to the session."""
     secret = bearer_token(request)
-    who = Who.of(request.user if secret is None else _owner(secret), is_remote=True)
+    user = request.user if secret is None else _owner(secret)
+    who = Who.of(user, is_remote=True) if isinstance(user, User) else Who(is_remote=True)
     networks = current_library().config.manager_networks
     if who.is_manager and networks and not _is_within(_parsed(client_address(request)), networks):
         return replace(who, is_manager=False, is_curator=False, is_confined=True)

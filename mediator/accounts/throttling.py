@@ -6,7 +6,7 @@ from ipaddress import ip_network
 from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
-from django.contrib.auth.models import User
+from django.contrib.auth.models import AbstractBaseUser
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
@@ -34,7 +34,7 @@ class ThrottledError(DLSQLError):
 class ThrottledBackend(ModelBackend):
     def authenticate(
         self, request: HttpRequest | None, username: str | None = None, password: str | None = None, **others: Any
-    ) -> User | None:
+    ) -> AbstractBaseUser | None:
         """Raises ThrottledError. A name that no account has is treated like any other, so it gives nothing away."""
         if username is None or password is None:
             return None

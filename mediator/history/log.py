@@ -27,13 +27,13 @@ _RECORD = msgspec.json.Decoder(Record)
 
 def log_other(request: Request, statement: str, kind: str | None, undo_data: Any = None) -> Entry:
     """For a write outside documents, classes and fields, from inside its transaction. No `kind`, no undo."""
-    who = request.who.name or ""
-    return Entry.objects.create(who=who, statement=statement, kind=kind, data=undo_data, is_final=kind is None)
+    author = _author(request.who)
+    return Entry.objects.create(**author, statement=statement, kind=kind, data=undo_data, is_final=kind is None)
 
 
 def entries_of(who: Who) -> QuerySet[Entry]:
-    """A curator knows only their own, since a statement may quote a document."""
-    return Entry.objects.all() if who.is_manager else Entry.objects.filter(who=who.name)
+    """A curator knows only their own, since a statement may quote a document, and none from a time as manager."""
+    return Entry.objects.all() if who.is_manager else Entry.objects.filter(**_author(who))
 
 
 def record_from(text: str) -> Record:
@@ -51,11 +51,15 @@ def mark_undone(entry: Entry, by: Entry) -> None:
         link, is_undone = link.undoes, not is_undone
 
 
+def _author(who: Who) -> dict[str, object]:
+    return {"who": who.name or "", "by_manager": who.is_manager}
+
+
 def _log(change: Change) -> None:
     if not (cause := change.cause):
         return
     entry = Entry.objects.filter(job=cause.job).first() if cause.job else None
-    entry = entry or Entry(who=cause.who.name or "", statement=cause.statement, job=cause.job)
+    entry = entry or Entry(**_author(cause.who), statement=cause.statement, job=cause.job)
     entry.documents += len(change.before.keys() | change.after.keys())
     entry.added = _with_ids(entry.added, sorted(change.after.keys() - change.before.keys()))
     entry.classes = _continued(entry.classes, change.classes.edits())

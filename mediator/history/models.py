@@ -8,6 +8,7 @@ class Entry(models.Model):
     undoes_id: int | None
     at = models.DateTimeField(auto_now_add=True)
     who = models.TextField()
+    by_manager = models.BooleanField(default=False)
     statement = models.TextField()
     job = models.BigIntegerField(null=True, unique=True)
     documents = models.BigIntegerField(default=0)

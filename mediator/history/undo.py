@@ -26,7 +26,7 @@ def undo(node: tree.Undo, request: Request) -> Result:
             Reverting(entry, change).run()
         elif not request.is_preview:
             with transaction.atomic():
-                reverse = UNDOERS[entry.kind](entry.data)
+                reverse = UNDOERS[entry.kind](entry.data, request.who)
                 mark_undone(entry, by=log_other(request, request.cause.statement, entry.kind, reverse))
     count = len(change.before.keys() | change.after.keys())
     quoted = entry.statement if len(entry.statement) <= _QUOTED else f"{entry.statement[:_QUOTED]}…"

@@ -8,7 +8,7 @@ from dlsql_grammar import tree
 from dlsql_grammar.errors import DLSQLError, did_you_mean
 from dlsql_grammar.printer import to_dlsql
 from mediator.catalog.paths import class_path
-from mediator.errors import ForbiddenError, NotFoundError
+from mediator.errors import NotFoundError, require
 from mediator.planner.conditions import bind_condition
 from mediator.planner.expressions import AGGREGATES, Binder, Subselect
 from mediator.planner.grouping import GroupBinder, Grouping
@@ -120,8 +120,7 @@ def _relation(select: tree.Select, request: Request) -> Relation:
         known = sorted(name for name, each in RELATIONS.items() if each.needs <= request.who.role)
         advice = did_you_mean(select.relation, known) or f"The relations are {', '.join(known)}."
         raise DLSQLError(f"unknown relation '{select.relation}'", select.relation_position, advice)
-    if request.who.role < relation.needs:
-        raise ForbiddenError.needing(relation.needs, f"read {relation.name}", select.relation_position)
+    require(request.who, relation.needs, f"read {relation.name}", select.relation_position)
     return relation
 
 

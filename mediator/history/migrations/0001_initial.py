@@ -23,6 +23,7 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("at", models.DateTimeField(auto_now_add=True)),
                 ("who", models.TextField()),
+                ("by_manager", models.BooleanField(default=False)),
                 ("statement", models.TextField()),
                 ("job", models.BigIntegerField(null=True, unique=True)),
                 ("documents", models.BigIntegerField(default=0)),
