@@ -55,7 +55,7 @@ def _opening(reading: Reading) -> Iterator[Block]:
 def _found_in(lines: str) -> Iterator[tuple[str, str | None]]:
     """Running text and citations speak of other works, so only small print and notices of rights are read."""
     text = " ".join(lines.replace("-\n", "-").split())
-    if len(text) <= _BADGE or _GRANT.search(text):
+    if len(text) <= _BADGE or _GRANT.search(text) or (len(text) <= _SMALL_PRINT and _RIGHTS.search(text)):
         yield "licence", creative_commons(text)
     is_small_print = len(text) <= _SMALL_PRINT and not _CITATION.search(text)
     if is_small_print or _RIGHTS.search(text):

@@ -1,6 +1,6 @@
 """Groups of like documents, for splitting a class whose new parts have no samples yet.
 
-The classifier's vectors are weighted by rarity, reduced to their main topics, and grouped by k-means.
+The classifier's vectors are weighted, reduced to their main topics, and grouped by k-means.
 """
 
 from __future__ import annotations
@@ -24,6 +24,7 @@ _MAX_TERMS = 30_000
 _TOPICS_PER_CLUSTER = 2
 _MAX_TOPICS = 100
 _STARTS = 10
+_LONE_TERM = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +67,14 @@ def _weights(samples: Sequence[Sample]) -> tuple[csr_matrix, list[str]]:
     values = np.concatenate([vector.weights for vector in vectors]).astype(np.float32)
     weights = csr_matrix((values, columns, starts), shape=(len(samples), len(terms)))
     kept = np.argsort(-spread, kind="stable")[:_MAX_TERMS]
-    rarity = np.log((1 + len(samples)) / spread[kept]).astype(np.float32)
-    return _of_unit_length(weights[:, kept] @ diags(rarity)), [shown[term] for term in terms[kept].tolist()]
+    worth = _worth(spread[kept], len(samples))
+    return _of_unit_length(weights[:, kept] @ diags(worth)), [shown[term] for term in terms[kept].tolist()]
+
+
+def _worth(spread: Ints, samples: int) -> Floats:
+    """Terms in a fair share of the samples count most. By rarity alone, a few near copies would make a cluster."""
+    worth: Floats = np.log((1 + samples) / spread) * np.where(spread > 1, spread**0.25, _LONE_TERM)
+    return worth.astype(np.float32)
 
 
 def _of_unit_length(weights: csr_matrix) -> csr_matrix:

@@ -11,6 +11,9 @@ PRINTED = {
     "e-ISSN: 0378-5955": {"issn": "0378-5955"},
     "0378-5955/$ - see front matter": {"issn": "0378-5955"},
     "CC BY-NC-ND 4.0": {"licence": "CC BY-NC-ND 4.0"},
+    "The authors keep the copyright and release their work under a Creative Commons Attribution 4.0 licence.": {
+        "licence": "CC BY 4.0"
+    },
     "CC0": {"licence": "CC0 1.0"},
     "This work is licensed under a Creative Com-\nmons Attribution-NonCommercial-\nShareAlike 3.0 Unported License.": {
         "licence": "CC BY-NC-SA 3.0"
