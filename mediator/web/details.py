@@ -1,4 +1,4 @@
-"""A document's fields as its page lists them."""
+"""A document's fields as its page and its card in a list show them."""
 
 from dataclasses import dataclass
 from urllib.parse import quote
@@ -8,9 +8,14 @@ from django.utils.translation import gettext_lazy as _
 
 from mediator.catalog.values import PUBLIC
 from mediator.formats import cell_text
-from mediator.web.visit import Row
+from mediator.web.selects import DOCUMENT_CARD, SNIPPET
+from mediator.web.visit import Row, Visit
+from query_processor.schema import BUILT_IN_FIELDS
 
 _SHOWN_ELSEWHERE = ("id", "title", "authors", "abstract", "keywords", "class", "class_confidence")
+_ON_A_CARD_ALREADY = {*DOCUMENT_CARD, *SNIPPET, "venue", "sections"}
+_LEFT_OFF_CARDS = {field.name for field in BUILT_IN_FIELDS} - {"venue"}
+_DETAILS_A_CARD = 4
 _LABELS = {
     "identifier": _("Identifier"),
     "year": _("Year"),
@@ -21,6 +26,9 @@ _LABELS = {
     "degree": _("Degree"),
     "advisor": _("Advisor"),
     "institution": _("Institution"),
+    "page_range": _("Page range"),
+    "isbn": _("ISBN"),
+    "issn": _("ISSN"),
     "language": _("Language"),
     "pages": _("Pages"),
     "format": _("Format"),
@@ -42,27 +50,34 @@ class Detail:
 def details_of(document: Row) -> list[Detail]:
     """Those that have a value, with the manager's own fields under their names."""
     return [
-        Detail(
-            str(_LABELS.get(name) or name.replace("_", " ").capitalize()),
-            _text(name, cell_text(value)),
-            doi_url(value) if name == "doi" else None,
-        )
+        _detail(name, value)
         for name, value in document.items()
         if value is not None and name not in _SHOWN_ELSEWHERE and not _goes_without_saying(name, document)
     ]
 
 
-def doi_url(doi: str) -> str:
-    return f"https://doi.org/{quote(doi)}"
+def card_columns(visit: Visit) -> tuple[str, ...]:
+    return (*DOCUMENT_CARD, *(field["name"] for field in visit.fields if field["name"] not in _LEFT_OFF_CARDS))
 
 
-def _goes_without_saying(name: str, document: Row) -> bool:
-    if name in ("access", "file_access"):
-        return bool(document[name] == PUBLIC)
-    return name == "year" and document["date"] is not None
+def card_details(card: Row) -> list[Detail]:
+    """The first few of the fields that the manager has added."""
+    added = ((name, value) for name, value in card.items() if name not in _ON_A_CARD_ALREADY)
+    return [_detail(name, value) for name, value in added if value is not None][:_DETAILS_A_CARD]
 
 
-def _text(name: str, text: str) -> str:
+def keywords_of(document: Row) -> list[str]:
+    """The manager may have dropped the field, or given it another type."""
+    value = document.get("keywords")
+    return [] if value is None else list(map(cell_text, value if isinstance(value, tuple) else (value,)))
+
+
+def label_of(name: str) -> str:
+    return str(_LABELS.get(name) or name.replace("_", " ").capitalize())
+
+
+def text_of(name: str, value: object) -> str:
+    text = cell_text(value)
     match name:
         case "added":
             return text.partition("T")[0]
@@ -71,6 +86,21 @@ def _text(name: str, text: str) -> str:
         case "language":
             return _language_name(text)
     return text
+
+
+def doi_url(doi: str) -> str:
+    return f"https://doi.org/{quote(doi)}"
+
+
+def _detail(name: str, value: object) -> Detail:
+    url = doi_url(value) if name == "doi" and isinstance(value, str) else None
+    return Detail(label_of(name), text_of(name, value), url)
+
+
+def _goes_without_saying(name: str, document: Row) -> bool:
+    if name in ("access", "file_access"):
+        return bool(document[name] == PUBLIC)
+    return name == "year" and document["date"] is not None
 
 
 def _language_name(code: str) -> str:

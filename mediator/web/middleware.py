@@ -7,6 +7,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext
 
 from dlsql_grammar.errors import DLSQLError
+from mediator.accounts.throttling import ThrottledError
 from mediator.errors import UnavailableError
 from mediator.web.views.errors import refused
 from query_processor.storage.store import StoreError
@@ -27,6 +28,10 @@ class DefaultHeaders(MiddlewareMixin):
 class ErrorPages(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         match error:
+            case ThrottledError():
+                response = refused(request, error)
+                response["Retry-After"] = error.seconds
+                return response
             case DLSQLError():
                 return refused(request, error)
             case StoreError():

@@ -1,7 +1,7 @@
 """A search from the search box. It takes a fixed number of statements, however many hits it has."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from operator import itemgetter
 
 from django.utils.functional import Promise
@@ -10,13 +10,15 @@ from django.utils.translation import gettext, gettext_lazy
 from dlsql_grammar import tree
 from dlsql_grammar.errors import DLSQLError
 from mediator.web import originals
+from mediator.web.details import card_columns
+from mediator.web.facets import Facet, facet_fields, facet_of
 from mediator.web.paging import PAGE_SIZE
 from mediator.web.selects import (
-    DOCUMENT_CARD,
     ELEMENT_ENTRY,
     NAMING,
     SNIPPET,
     count_by,
+    equals,
     matches,
     one_of,
     select,
@@ -55,13 +57,23 @@ class Search:
     visit: Visit
     query: str
     in_class: str
+    chosen: dict[str, str]
+    """The value that each facet is narrowed to."""
 
     def counts(self) -> dict[Tab, Counter[str]]:
         """Each tab's hits, by leaf class."""
-        return {tab: Counter(dict(self.visit.run(self._count(tab)).rows)) for tab in TABS}
+        return {tab: Counter(dict(self.visit.run(self._count(tab, "class")).rows)) for tab in TABS}
+
+    def facets(self, tab: Tab) -> list[Facet]:
+        """Each is counted as if only the others were chosen, so that its other values stay on offer."""
+        facets = []
+        for name in facet_fields(self.visit):
+            others = replace(self, chosen={each: value for each, value in self.chosen.items() if each != name})
+            facets.append(facet_of(self.visit, name, others._count(tab, name), self.chosen))
+        return [facet for facet in facets if facet.choices]
 
     def hits(self, tab: Tab, offset: int) -> list[Row]:
-        columns = (*ELEMENT_ENTRY, *NAMING, "year") if tab.kinds else DOCUMENT_CARD
+        columns = (*ELEMENT_ENTRY, *NAMING, "year") if tab.kinds else card_columns(self.visit)
         relation, conditions = self._source(tab)
         hits = self.visit.rows(
             select((*columns, *SNIPPET), relation, *conditions, in_class=self.in_class, limit=PAGE_SIZE, offset=offset)
@@ -71,14 +83,15 @@ class Search:
             return [hit | {"sections": sections[hit["id"]]} for hit in hits]
         return hits if tab is SECTIONS else originals.with_pictures(hits)
 
-    def _count(self, tab: Tab) -> tree.Select:
+    def _count(self, tab: Tab, column: str) -> tree.Select:
         relation, conditions = self._source(tab)
-        return count_by("class", relation, *conditions, in_class=self.in_class)
+        return count_by(column, relation, *conditions, in_class=self.in_class)
 
     def _source(self, tab: Tab) -> tuple[str, list[tree.Expression]]:
+        conditions = [matches(self.query), *(equals(name, value) for name, value in self.chosen.items())]
         if tab is SECTIONS:
-            return "elements", [matches(self.query), one_of("kind", tab.kinds)]
-        return tab.name, [matches(self.query)]
+            return "elements", [*conditions, one_of("kind", tab.kinds)]
+        return tab.name, conditions
 
     def _best_sections(self, documents: list[int]) -> dict[int, list[Row]]:
         """They are ranked first, since snippets take most of a page's time."""

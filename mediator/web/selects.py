@@ -7,11 +7,15 @@ from query_processor.document import MAX_ELEMENTS
 
 NAMING = ("title", "filename", "identifier")
 """A document is called by the first of these that it has."""
-DOCUMENT_CARD = ("id", *NAMING, "authors", "year", "venue", "class", "pages", "format")
+DOCUMENT_CARD = ("id", *NAMING, "authors", "year", "class", "pages", "format")
+"""Those that every library has."""
 ELEMENT_ENTRY = ("id", "document", "kind", "heading", "level", "first_page", "last_page", "format")
 SNIPPET = ("snippet", "snippet_marks")
 
 NEWEST_FIRST = (tree.Order(tree.Column("id"), descending=True),)
+USED_FIELDS = tree.Select(
+    (tree.Item(tree.Column("name")), tree.Item(tree.Column("facet"))), "fields", where=tree.Column("used")
+)
 
 
 def select(

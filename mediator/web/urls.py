@@ -2,7 +2,7 @@
 
 from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path, register_converter
-from django.urls.converters import IntConverter
+from django.urls.converters import IntConverter, PathConverter
 
 from mediator.web.views import accounts, browse, console, documents, files, health, search
 
@@ -15,6 +15,11 @@ class _ElementNumber(IntConverter):
     regex = "[0-9]{1,6}"
 
 
+class _FileName(PathConverter):
+    regex = r"[\s\S]+"  # a name may hold a line break
+
+
+register_converter(_FileName, "file")
 register_converter(_Id, "id")
 register_converter(_ElementNumber, "element")
 
@@ -25,6 +30,7 @@ urlpatterns = [
     path("browse/<path:path>", browse.browse, name="browse"),
     path("documents/<id:document_id>", documents.document, name="document"),
     path("documents/<id:document_id>/file", files.file, name="file"),
+    path("documents/<id:document_id>/files/<file:name>", files.named_file, name="named-file"),
     path("documents/<id:document_id>/elements/<element:number>", documents.element, name="element"),
     path("documents/<id:document_id>/elements/<element:number>.png", files.picture, name="picture"),
     path("console", console.console, name="console"),

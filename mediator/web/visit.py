@@ -1,17 +1,18 @@
 """One request's way into the library."""
 
-from typing import Any, cast
+from functools import cached_property
+from typing import Any
 
-from django.contrib.auth.models import AnonymousUser, User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from collector.values import clean_text
 from dlsql_grammar import tree
 from dlsql_grammar.printer import to_dlsql
+from mediator.accounts.callers import caller
 from mediator.execute import execute
 from mediator.result import Result
-from mediator.who import Who
+from mediator.web.selects import USED_FIELDS
 
 Row = dict[str, Any]
 
@@ -21,8 +22,12 @@ class Visit:
 
     def __init__(self, request: HttpRequest) -> None:
         self.request = request
-        self.who = Who.of(cast(User | AnonymousUser, request.user), is_remote=True)
+        self.who = caller(request)
         self._ran: list[tuple[tree.Statement, float]] = []
+
+    @cached_property
+    def fields(self) -> list[Row]:
+        return self.rows(USED_FIELDS)
 
     def parameter(self, name: str) -> str:
         """From the query string, on one line; empty if it is absent."""
@@ -38,4 +43,4 @@ class Visit:
 
     def render(self, template: str, **context: object) -> HttpResponse:
         ran = [(to_dlsql(statement), milliseconds) for statement, milliseconds in self._ran]
-        return render(self.request, template, {"ran": ran, **context})
+        return render(self.request, template, {"ran": ran, "who": self.who, **context})

@@ -22,9 +22,9 @@ def test_a_statement_that_stops_short_is_marked_at_its_end(visitor):
     assert (line.text, line[0].text) == ("SELECT title FROM", " ")
 
 
-def test_only_a_manager_can_write(library, visitor):
+def test_readers_cannot_write(library, visitor):
     for reader in (visitor, Visitor("ann")):
-        assert "Sign in as a manager" in main_text(reader.console(INSERT, 403))
+        assert "only a manager or a curator" in main_text(reader.console(INSERT, 403))
     assert library.column("SELECT count(*) FROM documents") == [0]
 
 

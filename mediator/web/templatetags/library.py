@@ -10,12 +10,16 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext, gettext_lazy
 
 from mediator.catalog.paths import ancestors
+from mediator.catalog.records import File
+from mediator.formats import cell_text
 from mediator.web import details
 from mediator.web.selects import NAMING, element_address
 from mediator.web.visit import Row
 
 register = template.Library()
 register.filter(details.doi_url)
+register.filter(details.card_details)
+register.filter(cell_text)
 
 _KIND_NAMES = {
     "front": gettext_lazy("Front matter"),
@@ -75,6 +79,12 @@ def element_url(element: Row) -> str:
 @register.filter
 def picture_url(element: Row) -> str:
     return reverse("picture", args=element_address(element["id"]))
+
+
+@register.simple_tag
+def version_url(document_id: int, file: File) -> str:
+    """That of the current version stays the same when the file is replaced."""
+    return reverse("named-file", args=[document_id, file.name]) + ("" if file.current else f"?version={file.version}")
 
 
 @register.simple_tag

@@ -4,8 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from dlsql_grammar import tree
+from mediator.web.details import card_columns
 from mediator.web.paging import PAGE_SIZE, offset_of, page_of
-from mediator.web.selects import DOCUMENT_CARD, NEWEST_FIRST, SNIPPET, select
+from mediator.web.selects import NEWEST_FIRST, SNIPPET, select
 from mediator.web.visit import Row, Visit
 
 _RECENT = 6
@@ -16,7 +17,7 @@ _CLASS_COLUMNS = ("path", "name", "parent", "documents", "subclasses")
 def home(request: HttpRequest) -> HttpResponse:
     visit = Visit(request)
     classes = visit.rows(select(_CLASS_COLUMNS, "classes", tree.IsNull(tree.Column("parent"))))
-    recent = visit.rows(select(DOCUMENT_CARD, "documents", order_by=NEWEST_FIRST, limit=_RECENT))
+    recent = visit.rows(select(card_columns(visit), "documents", order_by=NEWEST_FIRST, limit=_RECENT))
     return visit.render("web/home.html", classes=classes, total=_documents_in(classes), recent=recent)
 
 
@@ -28,7 +29,7 @@ def browse(request: HttpRequest, path: str = "") -> HttpResponse:
     path = current["path"] if current else ""
     subclasses = [each for each in classes if (each["parent"] or "") == path]
     page = page_of(visit, _documents_in([current] if current else subclasses))
-    columns = (*DOCUMENT_CARD, *SNIPPET)
+    columns = (*card_columns(visit), *SNIPPET)
     documents = visit.rows(
         select(columns, "documents", in_class=path, order_by=NEWEST_FIRST, limit=PAGE_SIZE, offset=offset_of(page))
     )

@@ -80,9 +80,10 @@ class Answer:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def console(request: HttpRequest) -> HttpResponse:
-    script = _script(request)
-    answers, error = _run(Visit(request), script) if request.method == "POST" else ([], None)
+    visit, script = Visit(request), _script(request)
+    answers, error = _run(visit, script) if request.method == "POST" else ([], None)
     context = {
+        "who": visit.who,
         "script": script,
         "answers": answers,
         "error": error,

@@ -7,9 +7,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from dlsql_grammar import tree
-from mediator.catalog.records import Record
-from mediator.errors import ForbiddenError, NotFoundError
-from mediator.web.details import details_of
+from dlsql_grammar.errors import DLSQLError
+from mediator.catalog.records import File, Record
+from mediator.errors import CONFINED, ForbiddenError, NotFoundError
+from mediator.history.tombstones import tombstone
+from mediator.web.details import details_of, keywords_of
 from mediator.web.originals import Extras, extras_of, opened_record
 from mediator.web.paging import PAGE_SIZE, offset_of, page_of
 from mediator.web.searching import query_of
@@ -17,6 +19,10 @@ from mediator.web.selects import ELEMENT_ENTRY, SNIPPET, count_by, element_id, e
 from mediator.web.visit import Row, Visit
 
 _FLOATS = ("figure", "table")
+
+
+class GoneError(DLSQLError):
+    status = 410
 
 
 @require_safe
@@ -31,6 +37,8 @@ def document(request: HttpRequest, document_id: int) -> HttpResponse:
         "web/document.html",
         document=found,
         details=details_of(found),
+        keywords=keywords_of(found),
+        files=_files(record) if record else [],
         is_open=record is not None,
         has_file=has_file,
         contents=_nested(elements),
@@ -64,17 +72,33 @@ def element(request: HttpRequest, document_id: int, number: int) -> HttpResponse
 def find_document(visit: Visit, document_id: int) -> Row:
     """One that the reader may not see is answered like one that does not exist."""
     rows = visit.rows(replace(select((), "documents", equals("id", document_id)), items=(tree.Star(),)))
-    if not rows:
-        advice = None if visit.who.name else _("If it is restricted, you may see it once you have signed in.")
-        raise NotFoundError(_("there is no document %(id)d") % {"id": document_id}, suggestion=advice)
-    return rows[0]
+    if rows:
+        return rows[0]
+    if gone := tombstone(document_id, visit.who):
+        name = f"“{gone.title}”" if gone.title else _("document %(id)d") % {"id": document_id}
+        raise GoneError(_("%(name)s was withdrawn on %(day)s") % {"name": name, "day": gone.removed.partition("T")[0]})
+    advice = _advice(visit, _("If it is restricted, you may see it once you have signed in."))
+    raise NotFoundError(_("there is no document %(id)d") % {"id": document_id}, suggestion=advice)
 
 
 def open_document(visit: Visit, found: Row) -> Record:
     if record := opened_record(visit.who, found):
         return record
-    advice = None if visit.who.name else _("Signing in may give you access.")
+    advice = _advice(visit, _("Signing in may give you access."))
     raise ForbiddenError(_("this document's file and text are restricted or under embargo"), suggestion=advice)
+
+
+def _advice(visit: Visit, if_signed_out: str) -> str | None:
+    return CONFINED if visit.who.is_confined else None if visit.who.name else if_signed_out
+
+
+def _files(record: Record) -> list[tuple[File, list[File]]]:
+    """Each with its earlier versions, the latest first. A main file that stands alone has its button, and no list."""
+    if [file.key for file in record.files] == [record.file]:
+        return []
+    earlier = [file for file in reversed(record.files) if not file.current]
+    current = sorted((file for file in record.files if file.current), key=lambda file: file.key != record.file)
+    return [(file, [each for each in earlier if each.name == file.name]) for file in current]
 
 
 def _elements(visit: Visit, document_id: int) -> list[Row]:

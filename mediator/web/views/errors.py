@@ -12,8 +12,11 @@ from dlsql_grammar.errors import DLSQLError
 
 _TITLES = {
     400: gettext_lazy("This request cannot be answered"),
+    401: gettext_lazy("Not signed in"),
     403: gettext_lazy("Not allowed"),
     404: gettext_lazy("Not found"),
+    410: gettext_lazy("This document has been withdrawn"),
+    429: gettext_lazy("Please wait a while"),
     500: gettext_lazy("Something went wrong"),
     503: gettext_lazy("The library is not available just now"),
 }

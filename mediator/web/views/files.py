@@ -1,4 +1,4 @@
-"""A document's file, and pictures cropped from it."""
+"""A document's files, and pictures cropped from the main one."""
 
 import zlib
 
@@ -27,20 +27,23 @@ _SECONDS_A_PICTURE = 15
 
 @require_safe
 def file(request: HttpRequest, document_id: int) -> HttpResponseBase:
-    """Only a PDF is shown in the browser. Anything else could hold a script, so it is a download of no known type."""
     visit = Visit(request)
     document = find_document(visit, document_id)
     key = open_document(visit, document).file
     if key is None:
         raise NotFoundError(_("this document is a record without a file"))
-    is_pdf = document["format"] == "pdf"
-    content_type = "application/pdf" if is_pdf else "application/octet-stream"
-    response = file_response(request, current_library().store.path(key), content_type, quote_etag(key))
-    name = printable(document["filename"] or str(document_id)).rpartition("/")[2]
-    response["Content-Disposition"] = content_disposition_header(not is_pdf, name) or "inline"
-    # Browsers' PDF viewers do not start in a sandbox, nor under the policy of our pages.
-    response["Content-Security-Policy"] = "frame-ancestors 'none'" if is_pdf else "default-src 'none'; sandbox"
-    return response
+    return _sent(request, key, document["filename"] or str(document_id), document["format"] == "pdf")
+
+
+@require_safe
+def named_file(request: HttpRequest, document_id: int, name: str) -> HttpResponseBase:
+    visit = Visit(request)
+    document = find_document(visit, document_id)
+    record, version = open_document(visit, document), visit.parameter("version")
+    for each in record.files:
+        if each.name == name and (str(each.version) == version if version else each.current):
+            return _sent(request, each.key, name, each.key == record.file and document["format"] == "pdf")
+    raise NotFoundError(_("this document has no such file, or no such version of it"))
 
 
 @require_safe
@@ -54,6 +57,17 @@ def picture(request: HttpRequest, document_id: int, number: int) -> HttpResponse
     response = get_conditional_response(request, etag) or HttpResponse(_png(record.file, region), "image/png")
     response["ETag"] = etag
     response["Cache-Control"] = "private, max-age=3600"
+    return response
+
+
+def _sent(request: HttpRequest, key: str, name: str, is_pdf: bool) -> HttpResponseBase:
+    """Only a PDF is shown in the browser. Anything else could hold a script, so it is a download of no known type."""
+    content_type = "application/pdf" if is_pdf else "application/octet-stream"
+    response = file_response(request, current_library().store.path(key), content_type, quote_etag(key))
+    name = printable(name).rpartition("/")[2]
+    response["Content-Disposition"] = content_disposition_header(not is_pdf, name) or "inline"
+    # Browsers' PDF viewers do not start in a sandbox, nor under the policy of our pages.
+    response["Content-Security-Policy"] = "frame-ancestors 'none'" if is_pdf else "default-src 'none'; sandbox"
     return response
 
 

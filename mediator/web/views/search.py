@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_safe
 
 from mediator.catalog.paths import ancestors
+from mediator.web.facets import chosen_values, url_without
 from mediator.web.paging import offset_of, page_of
 from mediator.web.searching import DOCUMENTS, TABS, Search, query_of
 from mediator.web.visit import Visit
@@ -20,7 +21,7 @@ def search(request: HttpRequest) -> HttpResponse:
     if not query:
         return visit.render("web/search.html", in_class=in_class)
     tab = next((tab for tab in TABS if tab.name == visit.parameter("tab")), DOCUMENTS)
-    asked = Search(visit, query, in_class)
+    asked = Search(visit, query, in_class, chosen_values(visit))
     counts = asked.counts()
     page = page_of(visit, counts[tab].total())
     return visit.render(
@@ -30,6 +31,8 @@ def search(request: HttpRequest) -> HttpResponse:
         tab=tab,
         tabs=[(each, by_class.total()) for each, by_class in counts.items()],
         classes=_next_level(counts[tab], in_class),
+        facets=asked.facets(tab) if counts[tab] else [],
+        unnarrowed=url_without(visit, asked.chosen) if asked.chosen else None,
         page=page,
         hits=asked.hits(tab, offset_of(page)) if counts[tab] else [],
         any_word=_with_any_word(query),
