@@ -12,12 +12,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from io import BufferedIOBase
 from pathlib import Path
-from typing import IO
+from typing import IO, Self
 
 from collector.compression import open_unpacked, unpacked_limit
 from collector.extraction import UnreadableFileError
 from collector.readers.formats import Format, format_of
 from collector.readers.zipped import ZIP_ERRORS
+from collector.sources import is_clutter
 
 MAX_MEMBERS = 100_000
 MAX_DEPTH = 3
@@ -27,7 +28,8 @@ _DAMAGED = "the archive is damaged: it is cut short or corrupt"
 _NOT_A_FILE = "it is a link or a device, not a file"
 _ERRORS = (*ZIP_ERRORS, tarfile.TarError)
 _COMPRESSION_SUFFIX = re.compile(r"\.(?:gz|bz2|xz)$", re.IGNORECASE)
-_LITTER = frozenset({"__MACOSX", "Thumbs.db", "desktop.ini"})
+_TAR_HEADERS = (tarfile.GNUTYPE_LONGNAME, tarfile.GNUTYPE_LONGLINK, tarfile.XHDTYPE, tarfile.XGLTYPE, b"X")
+_LONGEST_TAR_HEADER = 2**16
 _ZIP_LOCKED, _ZIP_UTF8 = 0x1, 0x800
 _PIECE_BYTES = 2**20
 
@@ -62,6 +64,24 @@ def unpack(path: Path, name: str, into: Path) -> Iterator[Member]:
         return
     if empty:
         yield Member(name, refusal="the archive is empty")
+
+
+class _TarEntry(tarfile.TarInfo):
+    """`tarfile` takes a bad header for the end of the archive, and reads a long name whole, however long."""
+
+    @classmethod
+    def fromtarfile(cls, archive: tarfile.TarFile) -> Self:
+        try:
+            return super().fromtarfile(archive)
+        except tarfile.HeaderError as error:
+            if type(error).__name__ == "EOFHeaderError":  # the block of zeros that does end it
+                raise
+            raise tarfile.ReadError from error
+
+    def _proc_member(self, archive: tarfile.TarFile) -> tarfile.TarInfo:
+        if self.type in _TAR_HEADERS and self.size > _LONGEST_TAR_HEADER:
+            raise tarfile.ReadError
+        return super()._proc_member(archive)  # type: ignore[misc, no-any-return]
 
 
 class _Unpacking:
@@ -105,7 +125,7 @@ class _Unpacking:
                 yield Member(_COMPRESSION_SUFFIX.sub("", label), self._copy(stream))
 
     def _tar_entries(self, stream: BufferedIOBase, folder: str) -> Iterator[Member]:
-        with tarfile.open(fileobj=stream, mode="r|") as archive:
+        with tarfile.open(fileobj=stream, mode="r|", tarinfo=_TarEntry) as archive:
             for entry in archive:
                 label = self._label(entry.name.encode("utf-8", "surrogateescape"), "cp1252")
                 if entry.isdir() or not label:
@@ -146,7 +166,7 @@ class _Unpacking:
         except UnicodeDecodeError:
             name = raw.decode(legacy_encoding, "replace")
         parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")]
-        return "" if any(part.startswith(".") or part in _LITTER for part in parts) else "/".join(parts)
+        return "" if any(map(is_clutter, parts)) else "/".join(parts)
 
     def _copy(self, content: IO[bytes] | BufferedIOBase) -> Path:
         with tempfile.NamedTemporaryFile(dir=self._into, delete=False) as copy:

@@ -23,6 +23,11 @@ class Source:
         return self.shown.rpartition("/")[2]
 
 
+def is_clutter(name: str) -> bool:
+    """Hidden files, and what desktops and word processors leave lying about."""
+    return name.startswith((".", "~$")) or name.lower() in _CLUTTER
+
+
 def readable_name(name: str | Path) -> str:
     """A file's name need not be UTF-8. One that is not is most likely from Windows."""
     raw = os.fsencode(name)
@@ -54,7 +59,7 @@ def find_files(
                 seen.add(real)
                 inside = () if folders is None else (*folders, readable_name(path.name))
                 for child in sorted(path.iterdir()):
-                    if not child.name.startswith((".", "~$")) and child.name.lower() not in _CLUTTER:
+                    if not is_clutter(child.name):
                         yield from under(child, f"{shown.rstrip('/')}/{readable_name(child.name)}", inside)
         except (OSError, RuntimeError) as error:
             yield _refused(source, refusal_for(error))

@@ -1,7 +1,7 @@
 """Where the catalog is, as Django wants it said."""
 
 from typing import Any
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from dlserver.home import SetupError
 from mediator.config import Config
@@ -22,7 +22,7 @@ def database_settings(config: Config) -> dict[str, Any]:
             "USER": unquote(url.username or ""),
             "PASSWORD": unquote(url.password or ""),
             "HOST": unquote(url.hostname or ""),
-            "PORT": url.port or "",
+            "PORT": _port(url),
             "OPTIONS": {"connect_timeout": 10, **dict(parse_qsl(url.query))},
             "CONN_MAX_AGE": None,
             "CONN_HEALTH_CHECKS": True,
@@ -31,3 +31,10 @@ def database_settings(config: Config) -> dict[str, Any]:
         raise SetupError("the setting database_url must start with postgresql:// or sqlite://")
     name = config.home / (unquote(url.path.removeprefix("/")) or "catalog.sqlite3")
     return {"ENGINE": "django.db.backends.sqlite3", "NAME": name, "OPTIONS": _SQLITE_OPTIONS, "CONN_MAX_AGE": None}
+
+
+def _port(url: SplitResult) -> int | str:
+    try:
+        return url.port or ""
+    except ValueError:
+        raise SetupError("the port in the setting database_url is not a number from 1 to 65535") from None

@@ -23,17 +23,21 @@ def open_library() -> "Library":
     from django.db import Error
 
     from mediator.catalog.publishing import spread_classes
+    from mediator.catalog.sweep import claim_store
     from mediator.library import current_library
 
     library = current_library()
     try:
         upgrade_catalog()
+        claim_store(library)
         if not library.config.broker_url:
             spread_classes(library)
     except Error as error:
         is_local_cluster = (library.config.home / "cluster" / "postgres" / "files").exists()
         advice = ". If its cluster has stopped, run `dlserver cluster up`." if is_local_cluster else ""
         raise SetupError(f"cannot open the library's catalog: {str(error).strip().splitlines()[0]}{advice}") from None
+    except OSError as error:
+        raise SetupError(f"cannot use the library's files: {error}") from None
     return library
 
 

@@ -25,8 +25,13 @@ class UnavailableError(DLSQLError):
 
     @classmethod
     def of_store(cls, fault: str) -> "UnavailableError":
-        remedy = "REBUILD INDEX remakes a damaged bucket." if "segments/" in fault and "damaged" in fault else None
-        return cls(fault, suggestion=remedy)
+        if fault.startswith(("segments/", "overlays/")) and ("damaged" in fault or "missing" in fault):
+            return DamageError(fault, suggestion="REBUILD INDEX mends that.")
+        return cls(fault)
+
+
+class DamageError(UnavailableError):
+    """A file of the index is damaged or missing."""
 
 
 class DeadlineError(DLSQLError):

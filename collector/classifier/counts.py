@@ -4,7 +4,7 @@ A *cell* names a term (high 32 bits) and a class's label (low 32 bits). Only cel
 so the classes that hold a term lie side by side.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -86,14 +86,6 @@ class Counts:
         if not kept.all():
             cells, weights = cells[kept], weights[kept]
         return Counts(cells, weights, labels[alive], totals[alive])
-
-    def relabelled(self, mapping: Mapping[int, int | None]) -> "Counts":
-        targets = [mapping.get(label, label) for label in self.labels.tolist()]
-        labels = np.array([-1 if target is None else target for target in targets], np.int64)
-        moved = labels[self.labels.searchsorted(_labels(self.cells))]
-        kept, alive = moved >= 0, labels >= 0
-        cells = self.cells[kept] & ~_LABEL_MASK | moved[kept].astype(np.uint64)
-        return Counts(*_summed(cells, self.weights[kept]), *_summed(labels[alive], self.totals[alive]))
 
     def _merged(self, cells: Ints, weights: Ints) -> tuple[Ints, Ints]:
         """These cells and ours together. Both are in order, so ours are only copied, never sorted again."""

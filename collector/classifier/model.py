@@ -66,10 +66,6 @@ class Classifier:
         """With the counts that training afresh would give. A removed sample must read as it did when it was added."""
         return replace(self, counts=self.counts.changed(list(map(labelled, added)), list(map(labelled, removed))))
 
-    def relabelled(self, mapping: Mapping[int, int | None]) -> Self:
-        """With classes renamed, merged, or dropped (mapped to None). Labels that are not mentioned stay."""
-        return replace(self, counts=self.counts.relabelled(mapping))
-
     def save(self, store: Store) -> str:
         calibration = msgspec.json.encode((self.blend, self.accuracy))
         return _FORMAT.write(store, {"calibration": calibration, **self.counts.parts()})

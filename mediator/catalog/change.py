@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Protocol
 
 import msgspec
@@ -14,7 +15,7 @@ from mediator.catalog.indexing import index_change
 from mediator.catalog.locks import WRITING, locked
 from mediator.catalog.models import State
 from mediator.catalog.publishing import publishing
-from mediator.catalog.records import Record, records_having, records_with, write_records
+from mediator.catalog.records import Record, insert_rows, records_having, records_with, write_records
 from mediator.errors import ConflictError, ForbiddenError
 from mediator.library import Library
 from mediator.planner.rules.access import may_change
@@ -37,6 +38,12 @@ class Origin(Protocol):
         """None for what the library derives by itself, which is not logged."""
 
 
+@dataclass(frozen=True, slots=True)
+class Unlogged:
+    library: Library
+    cause: None = None
+
+
 class Change:
     def __init__(self, origin: Origin) -> None:
         self.library, self.cause = origin.library, origin.cause
@@ -46,6 +53,10 @@ class Change:
         self.before: dict[int, Record] = {}
         """The catalog's records of the documents that are changed or removed."""
         self.after: dict[int, Record] = {}
+        self.earlier_origins: list[tuple[int, str, int]] = []
+        """Document, checksum and ordinal, for each origin that a newer one replaces."""
+        self.stale: dict[int, Record] = {}
+        """Documents to index anew, whether or not their records change."""
         self.undoes: int | None = None
         """The entry of the change log that this reverses."""
 
@@ -101,11 +112,11 @@ class Change:
 
     def commit(self) -> None:
         field_edits = self.field_edits()
-        if not (self.before or self.after or field_edits or self.undoes or self.classes.edits()):
+        if not (self.before or self.after or self.stale or field_edits or self.undoes or self.classes.edits()):
             return
         self.check()
         reweighed = [old.id for old, new in field_edits.values() if old and new and old.weight != new.weight]
-        stale = {record.id: record for field in reweighed for record in records_having(field)}
+        stale = self.stale | {record.id: record for field in reweighed for record in records_having(field)}
         untouched = {identity: record for identity, record in stale.items() if identity not in self.before}
         before, after = self.before | untouched, self.after | untouched
         indexed = index_change(self.library, self.schema, before, after, stale)
@@ -116,6 +127,7 @@ class Change:
                 for record in after.values()
             ]
             write_records(records, replaced=before)
+            insert_rows("catalog_earlierorigin", ("document", "checksum", "ordinal"), self.earlier_origins)
             self.classes.save()
             if field_edits:
                 self.state.fields = msgspec.to_builtins(self.schema.fields)

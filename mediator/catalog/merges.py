@@ -1,5 +1,6 @@
 """Merging segments: which, and how the result takes their place while writes go on."""
 
+import logging
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -7,12 +8,14 @@ from collections.abc import Callable, Iterable, Sequence
 from django.db.models import Q
 
 from collector.tasks import Built, MergeSegments
+from mediator.catalog.change import Unlogged, changing
 from mediator.catalog.locks import WRITING, locked
 from mediator.catalog.models import Document, Segment, State
 from mediator.catalog.publishing import publishing
-from mediator.catalog.records import batches
+from mediator.catalog.records import batches, records_with
 from mediator.catalog.segments import new_segment, revise_overlays
 from mediator.cluster.transport import outcome, worker_count
+from mediator.errors import DamageError
 from mediator.library import Library
 from query_processor.segment import reader
 from query_processor.segment.overlays import ATTRIBUTES
@@ -26,6 +29,8 @@ _LIGHT_WORK = 200_000
 _COMMITTED_TOGETHER = 32
 
 Merge = list[Segment]
+
+logger = logging.getLogger(__name__)
 
 
 def due_merges(segments: Iterable[Segment]) -> list[Merge]:
@@ -58,13 +63,24 @@ def run_merges(library: Library, merges: Sequence[Merge], progress: Callable[[in
     for batch in batches(merges, max(_COMMITTED_TOGETHER, worker_count(transport))):
         fields = State.get().schema.fields
         tasks = (MergeSegments(tuple(segment.entry for segment in merge), fields) for merge in batch)
-        outputs = []
-        for future in [transport.submit(task, light) for task in tasks]:
-            outputs.append(outcome(future, Built, meanwhile=lambda: progress(done)))
+        outputs: list[tuple[Merge, Built]] = []
+        for merge, future in zip(batch, [transport.submit(task, light) for task in tasks], strict=True):
+            try:
+                outputs.append((merge, outcome(future, Built, meanwhile=lambda: progress(done))))
+            except DamageError as damage:
+                logger.warning("%s. Its documents are indexed again from their extractions.", damage.message)
+                committed += _index_again(library, merge)
             progress(done := done + 1)
         with locked(WRITING), publishing(library, State.get()):
-            committed += sum(_swap(library, merge, built) for merge, built in zip(batch, outputs, strict=True))
+            committed += sum(_swap(library, merge, built) for merge, built in outputs)
     return committed
+
+
+def _index_again(library: Library, segments: Merge) -> bool:
+    """From the catalog and the extractions, without opening the segments."""
+    with changing(Unlogged(library)) as change:
+        change.stale = {record.id: record for record in records_with("segment", [each.id for each in segments])}
+    return bool(change.stale)
 
 
 def _swap(library: Library, inputs: Merge, built: Built) -> bool:
@@ -74,9 +90,8 @@ def _swap(library: Library, inputs: Merge, built: Built) -> bool:
     if len(classes) < len(inputs) or len(set(classes)) > 1:
         return False
     documents = Document.objects.filter(segment__in=[segment.id for segment in inputs])
-    gone = set(reader.Segment(library.store, built.key).outline.ids.tolist()) - set(
-        documents.values_list("id", flat=True)
-    )
+    merged_ids = set(reader.Segment(library.store, built.key).outline.ids.tolist())
+    gone = merged_ids.difference(documents.values_list("id", flat=True))
     restricted = documents.exclude(Q(**ATTRIBUTES)).values("id", *ATTRIBUTES)
     merged = new_segment(built, classes[0], inputs[0].language)
     revise_overlays(library.store, merged, gone, {row["id"]: row for row in restricted})

@@ -1,3 +1,5 @@
+import uuid
+
 import msgspec
 from django.db import connection, models
 
@@ -8,6 +10,8 @@ from query_processor.schema import BUILT_IN_FIELDS, FIRST_OWN_FIELD, Field, Sche
 class State(models.Model):
     """The library's one row. A write locks it, and raises the generation."""
 
+    identity = models.UUIDField(default=uuid.uuid4)
+    """The store is marked with it."""
     generation = models.BigIntegerField(default=0)
     manifest = models.CharField(max_length=80, default="")
     next_document = models.BigIntegerField(default=1)
@@ -87,3 +91,14 @@ class Document(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["checksum", "ordinal"], name="catalog_document_origin")]
+
+
+class EarlierOrigin(models.Model):
+    """A file, or a record in one, that a document was loaded from before the one that its row names."""
+
+    document = models.BigIntegerField()
+    checksum = models.CharField(max_length=64)
+    ordinal = models.BigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["checksum", "ordinal"], name="catalog_earlier_origin")]

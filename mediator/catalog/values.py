@@ -1,6 +1,6 @@
 """Putting named values into a record: the one meaning of an INSERT, an UPDATE and a loaded record."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
@@ -48,6 +48,14 @@ def with_values(record: Record, values: Mapping[str, Value], schema: Schema) -> 
         record,
         fields={field: value for field, value in fields.items() if value is not None},
         attributes={**record.attributes, **attributes} if attributes else record.attributes,
+    )
+
+
+def with_edits(record: Record, names: Collection[str], schema: Schema) -> Record:
+    """Noting that a person has set these columns."""
+    keys = [schema.by_name[name].id if name in schema.by_name else name for name in names]
+    return replace(
+        record, edited=tuple(dict.fromkeys([*record.edited, *keys, *([YEAR.id] if DATE.id in keys else [])]))
     )
 
 

@@ -17,7 +17,8 @@ from mediator.catalog.paths import is_unclassified
 from mediator.catalog.records import Record, batches, insert_rows, records_with
 from mediator.classification.models import Classifier, Lesson
 from mediator.cluster.transport import outcome
-from mediator.library import Library
+from mediator.jobs.driving import under_way
+from mediator.library import Library, current_library
 from mediator.registry import CLASSIFIERS, FILES_IN_USE, ON_COMMIT
 from query_processor.schema import CLASS_CONFIDENCE
 
@@ -41,7 +42,13 @@ def train(library: Library, meanwhile: Callable[[], None]) -> Trained:
             generation, layout = State.get().generation, library.layout()
         segments = layout.snapshot.manifest.segments
         labelled = tuple(entry for entry in segments if not is_unclassified(layout.paths[entry.class_id]))
-        trained = outcome(library.transport.submit(Train(labelled, layout.schema.fields)), Trained, meanwhile)
+        try:
+            trained = outcome(library.transport.submit(Train(labelled, layout.schema.fields)), Trained, meanwhile)
+        except BaseException:
+            with locked(WRITING):  # with no classifier to learn them, lessons would only pile up
+                if Classifier.objects.filter(key=None).delete()[0]:
+                    Lesson.objects.all().delete()
+            raise
         with transaction.atomic():
             Classifier.objects.update(key=trained.key)
             Lesson.objects.filter(generation__lt=generation).delete()
@@ -109,6 +116,8 @@ def _note_lessons(change: Change) -> None:
 
 def _files_in_use() -> Iterator[str]:
     yield from filter(None, [_stored_key(), *Lesson.objects.values_list("pack", flat=True).distinct()])
+    if under_way().exists():  # a load keeps to the classifier that it began with
+        yield from (file.key for file in current_library().store.of_kind("classifiers"))
 
 
 CLASSIFIERS.append(up_to_date_classifier)

@@ -12,7 +12,6 @@ from django.db import Error, connection
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from mediator.errors import CancelledError
 from mediator.jobs.models import Failure, Job
 from mediator.jobs.running import RunningJob, encoded
 from mediator.library import Library
@@ -38,6 +37,11 @@ def unfinished() -> QuerySet[Job]:
     return Job.objects.filter(state__in=(Job.State.QUEUED, Job.State.RUNNING))
 
 
+def under_way() -> QuerySet[Job]:
+    """Those that someone is driving now."""
+    return unfinished().filter(lease_until__gt=timezone.now())
+
+
 def claim(jobs: QuerySet[Job]) -> Job | None:
     """The oldest of these that is waiting, or whose driver has died."""
     for row in (jobs & unfinished()).order_by("id"):
@@ -60,7 +64,7 @@ def drive(row: Job, library: Library, observer: Observer) -> Result:
         raise
     except Exception as error:
         with suppress(Error):
-            _finish(row, Job.State.CANCELLED if isinstance(error, CancelledError) else Job.State.FAILED, str(error))
+            _finish(row, Job.State.FAILED, str(error))
         raise
     row.done = row.total
     _finish(row, Job.State.DONE, result.message)
@@ -76,8 +80,8 @@ def requeue(row: Job) -> None:
 
 
 def _finish(row: Job, state: Job.State, message: str) -> None:
-    row.state, row.message, row.finished, row.lease_until = state, message, timezone.now(), None
-    row.save()
+    ended = {"finished": timezone.now(), "lease_until": None, "done": row.done, "total": row.total}
+    row.while_ours().update(state=state, message=message, **ended)
 
 
 def _my_lease() -> dict[str, object]:
@@ -103,7 +107,7 @@ def _renewing_lease(row: Job) -> Iterator[None]:
     def renew() -> None:
         while not finished.wait(LEASE.total_seconds() / 3):
             with suppress(Error):  # the job will meet the same fault, and report it
-                Job.objects.filter(id=row.id, state=Job.State.RUNNING).update(lease_until=timezone.now() + LEASE)
+                row.while_ours().update(lease_until=timezone.now() + LEASE)
             connection.close()
 
     threading.Thread(target=renew, name="lease", daemon=True).start()

@@ -27,6 +27,10 @@ class Job(models.Model):
     lease_until = models.DateTimeField(null=True)
     """Its driver keeps moving this on. Once it has passed, any mediator may take the job."""
 
+    def while_ours(self) -> "models.QuerySet[Job]":
+        """This job, unless it has been cancelled or taken over since it was claimed."""
+        return Job.objects.filter(id=self.id, state=Job.State.RUNNING, host=self.host, pid=self.pid)
+
 
 class Failure(models.Model):
     """A file or a record that a job left out."""

@@ -1,11 +1,13 @@
 """What a job's code has to hand while it runs."""
 
 import time
+from collections import Counter
 from dataclasses import replace
 from typing import TypeVar
 
 import msgspec
 
+from collector.work import MAX_NOTICES
 from mediator.errors import CancelledError
 from mediator.jobs.models import Failure, Job
 from mediator.library import Library
@@ -25,6 +27,7 @@ class RunningJob:
         self.refused = 0
         self.sequels: list[Job] = []
         """Jobs that this one has queued."""
+        self._refusals: Counter[str] = Counter()
         self._saved = 0.0
 
     def arguments(self, kind: type[T]) -> T:
@@ -39,14 +42,17 @@ class RunningJob:
     def check_in(self) -> None:
         """Save the progress. If the job has been cancelled, this is where it stops."""
         row, self._saved = self.row, time.monotonic()
-        still_wanted = Job.objects.filter(id=row.id, state=Job.State.RUNNING)
-        if not still_wanted.update(message=row.message, done=row.done, total=row.total):
-            raise CancelledError(f"job {row.id} was cancelled")
+        if not row.while_ours().update(message=row.message, done=row.done, total=row.total):
+            raise CancelledError(f"job {row.id} was cancelled, or another program has taken it over")
 
     def refuse(self, name: str, cause: str, line: int = 0) -> None:
         self.refused += 1
-        Failure.objects.create(job=self.row, name=name, line=line or None, cause=cause)
-        self.observer.notice(f"refused {_place(name, line)}: {cause}")
+        self._refusals[name] += 1
+        if self._refusals[name] <= MAX_NOTICES:
+            Failure.objects.create(job=self.row, name=name, line=line or None, cause=cause)
+            self.observer.notice(f"refused {_place(name, line)}: {cause}")
+        elif self._refusals[name] == MAX_NOTICES + 1:
+            self.warn(name, "further records that are refused are only counted")
 
     def warn(self, name: str, message: str, line: int = 0) -> None:
         self.observer.notice(f"warning: {_place(name, line)}: {message}")

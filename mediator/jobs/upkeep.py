@@ -4,16 +4,17 @@ import logging
 import threading
 import time
 
-from django.db import close_old_connections
+from django.db import Error, close_old_connections
 from django.db.models import Min
 
 from dlsql_grammar.errors import DLSQLError
 from mediator.catalog.merges import merge_what_is_due
 from mediator.catalog.models import State, current_manifest
 from mediator.catalog.sweep import GRACE_SECONDS, sweep
-from mediator.jobs.driving import claim, drive, requeue, unfinished
+from mediator.jobs.driving import claim, drive, requeue, under_way, unfinished
 from mediator.library import Library
 from mediator.request import SILENCE
+from query_processor.storage.store import StoreError
 
 POLL_SECONDS = 0.5
 _REST_AFTER_SECONDS = 30
@@ -22,15 +23,23 @@ logger = logging.getLogger(__name__)
 
 
 def tidy(library: Library) -> None:
-    """Cheap when nothing is due."""
-    merge_what_is_due(library)
+    """For after a write, which stands whatever goes wrong here. Cheap when nothing is due."""
+    try:
+        _merge_and_sweep(library)
+    except (DLSQLError, StoreError, OSError, Error) as error:
+        logger.warning("The write is done, but tidying up after it failed: %s", error)
+
+
+def _merge_and_sweep(library: Library) -> None:
+    """The sweep comes first, since a merge needs room."""
     if time.time() > State.get().swept + GRACE_SECONDS:
         sweep_now(library)
+    merge_what_is_due(library)
 
 
 def sweep_now(library: Library) -> int:
-    """Spares whatever a job that has not finished may have written."""
-    oldest_job = unfinished().aggregate(created=Min("created"))["created"]
+    """Spares whatever a job that is under way may have written."""
+    oldest_job = under_way().aggregate(created=Min("created"))["created"]
     return sweep(library, min(time.time(), oldest_job.timestamp() if oldest_job else time.time()) - GRACE_SECONDS)
 
 
@@ -43,7 +52,7 @@ def keep_up(library: Library, stop: threading.Event) -> None:
             if row := claim(unfinished()):
                 drive(row, library, SILENCE)
             if row or tidied != (now := (current_manifest(), time.time() // GRACE_SECONDS)):
-                tidy(library)
+                _merge_and_sweep(library)
                 tidied, last_work = None if row else now, time.monotonic()
             elif time.monotonic() > last_work + _REST_AFTER_SECONDS:
                 library.transport.rest()

@@ -11,9 +11,9 @@ from collector.packs import Head
 from collector.values import BadValueError
 from mediator.catalog.arrivals import conformed, new_record, now, with_class
 from mediator.catalog.change import Change
-from mediator.catalog.models import Document
-from mediator.catalog.records import File, Record, batches, records_with
-from mediator.catalog.values import CLASS, with_values
+from mediator.catalog.origins import loaded_among
+from mediator.catalog.records import File, Record, records_with
+from mediator.catalog.values import CLASS, TEXT, with_edits, with_values
 from mediator.errors import ForbiddenError
 from mediator.jobs.running import RunningJob
 from mediator.loading.reading import Arrival, Staged
@@ -72,14 +72,14 @@ class Admission:
     def admit(self, change: Change, arrivals: Sequence[Arrival]) -> None:
         """What was loaded before is known by its file's checksum and its place there, so nothing comes in twice."""
         origins = [(arrival.file.checksum, self._ordinal(arrival)) for arrival in arrivals]
-        loaded = _loaded_among(origins)
+        loaded = loaded_among(origins)
         identifiers = {arrival.head.fields.get(IDENTIFIER.name) for arrival in arrivals} - {None}
         candidates = (*records_with("identifier", identifiers), *change.after.values())
         named = {record.fields[IDENTIFIER.id]: record for record in candidates if IDENTIFIER.id in record.fields}
         for arrival, (checksum, ordinal) in zip(arrivals, origins, strict=True):
             identifier = arrival.head.fields.get(IDENTIFIER.name)
             before = named.get(identifier)
-            if (checksum, ordinal) in loaded or (before and before.checksum == checksum and before.ordinal > ordinal):
+            if (checksum, ordinal) in loaded:
                 self.tally.known += 1
                 continue
             try:
@@ -88,6 +88,8 @@ class Admission:
             except (BadValueError, ForbiddenError) as error:
                 self._job.refuse(arrival.file.shown, str(error), arrival.head.line)
                 continue
+            if before and before.checksum:
+                change.earlier_origins.append((before.id, before.checksum, before.ordinal))
             self.tally.count(record, arrival.head, is_new=before is None)
             if identifier is not None:
                 named[identifier] = record
@@ -117,6 +119,8 @@ class Admission:
         head = arrival.head
         values = {name: value for name, value in conformed(head, change.schema).items() if name != FORMAT.name}
         record = with_values(before, values, change.schema)
+        if before.file:  # reading that again must not undo what the record says
+            record = with_edits(record, [*values, *([TEXT] if head.has_text else [])], change.schema)
         if path := _class_given(arrival.file, head):
             record = with_class(record, change, path)
         return replace(record, slot=arrival.slot, size=head.size) if head.has_text else record
@@ -131,14 +135,3 @@ def _confidence(record: Record, head: Head) -> float:
     title = 1.0 if head.line else head.confidence.get(TITLE.name, 0.0)
     guessed = record.fields.get(CLASS_CONFIDENCE.id)
     return min(title, guessed) if isinstance(guessed, float) else title
-
-
-def _loaded_among(origins: list[tuple[str, int]]) -> set[tuple[str | None, int]]:
-    loaded: set[tuple[str | None, int]] = set()
-    for batch in batches(origins, 10_000):
-        ordinals = [ordinal for _, ordinal in batch]
-        found = Document.objects.filter(
-            checksum__in={checksum for checksum, _ in batch}, ordinal__range=(min(ordinals), max(ordinals))
-        )
-        loaded.update(found.values_list("checksum", "ordinal"))
-    return loaded

@@ -70,8 +70,8 @@ def run_load(running: RunningJob) -> Result:
     running.progress("Loading", 0, len(sources))
     rehearsal = Change(running) if options.dry_run else None
     for batch in _batches(watched(reading.arrivals(staging.staged(sources), len(sources)))):
-        running.check_in()
         with nullcontext(rehearsal) if rehearsal else changing(running) as change:
+            running.check_in()  # under the lock, so that no batch follows a cancellation and its UNDO
             admission.admit(change, batch)
         notes += [note for note in change.classes.notes if note not in notes]
 

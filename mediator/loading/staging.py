@@ -8,7 +8,7 @@ from pathlib import Path
 
 from collector.sources import Source, members, refusal_for
 from collector.values import BadValueError
-from mediator.catalog.models import Document
+from mediator.catalog.origins import loaded_among
 from mediator.catalog.paths import class_path
 from mediator.jobs.running import RunningJob
 from mediator.loading.options import LoadOptions
@@ -58,7 +58,7 @@ class Staging:
         return None
 
     def _copied(self, source: Source, checksum: str, size: int, path: str | None) -> Staged | None:
-        if size and (checksum in self._seen or Document.objects.filter(checksum=checksum, ordinal=0).exists()):
+        if size and (checksum in self._seen or loaded_among([(checksum, 0)])):
             self.known += 1
             return None
         self._seen.add(checksum)

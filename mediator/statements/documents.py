@@ -15,7 +15,7 @@ from dlsql_grammar.errors import DLSQLError, did_you_mean
 from mediator.catalog.arrivals import new_record, with_class
 from mediator.catalog.change import changing
 from mediator.catalog.records import records_with
-from mediator.catalog.values import CLASS, TEXT, checked, with_values, writable_columns
+from mediator.catalog.values import CLASS, TEXT, checked, with_edits, with_values, writable_columns
 from mediator.errors import ConflictError
 from mediator.library import Library
 from mediator.planner.expressions import Binder
@@ -58,7 +58,6 @@ def update(node: tree.Update, request: Request) -> Result:
         found = {row[0]: _values(columns, row[1:], expressions) for row in chosen_rows(node, request, expressions)}
         texts = {identity: {TEXT: values[TEXT]} for identity, values in found.items() if TEXT in values}
         new_texts = dict(zip(texts, _stored(library, list(texts.values())), strict=True))
-        edited = [column.id or column.name for column in columns]
         for before in records_with("id", found):
             values = found[before.id]
             record = with_values(before, values, change.schema)
@@ -67,7 +66,7 @@ def update(node: tree.Update, request: Request) -> Result:
             if before.id in new_texts:
                 slot, head = new_texts[before.id]
                 record = replace(record, slot=slot, size=head.size)
-            change.put(replace(record, edited=tuple(dict.fromkeys([*before.edited, *edited]))), before)
+            change.put(with_edits(record, values, change.schema), before)
     return Result.of_write(len(found), f"updated {counted(len(found), 'document')}", *change.classes.notes)
 
 

@@ -15,7 +15,9 @@ from mediator.result import Result, counted
 
 @statement(tree.RebuildIndex)
 def rebuild_index(node: tree.RebuildIndex, request: Request) -> Result:
-    classes = bind_classes(node.classes, Binder({}, request.parameters), request.library.layout())
+    """Without classes it does not open the index, which may be past opening."""
+    binder = Binder({}, request.parameters)
+    classes = bind_classes(node.classes, binder, request.library.layout()) if node.classes else None
     return run_job("rebuild index", classes, request)
 
 

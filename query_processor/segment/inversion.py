@@ -8,6 +8,9 @@ from query_processor.arrays import Bytes, Ints, starts_of
 from query_processor.kernels import writing
 from query_processor.segment.outline import Spans
 
+MAX_FREQUENCY = 2**26 - 1
+"""So that it fits 31 bits beside the small bucket's places. A score has long stopped growing there."""
+
 
 @dataclass(frozen=True, slots=True)
 class Inversion:
@@ -31,5 +34,6 @@ def invert(terms: Ints, vocabulary: int, spans: Spans, lengths: Ints, slope: flo
     writing.invert(
         terms, table, starts.copy(), position_starts.copy(), documents, frequencies, counts, named, positions
     )
+    np.minimum(frequencies, MAX_FREQUENCY, out=frequencies)
     bounds = writing.bounds_of(documents, frequencies, lengths, slope)
     return Inversion(starts, documents, frequencies, counts, named, bounds, position_starts, positions)

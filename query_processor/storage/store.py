@@ -68,7 +68,10 @@ class Store:
         self._place(key).unlink(missing_ok=True)
 
     def __iter__(self) -> Iterator[Stored]:
-        for path in self.folder.glob("*/*/*"):
+        return self.of_kind("*")
+
+    def of_kind(self, kind: str) -> Iterator[Stored]:
+        for path in self.folder.glob(f"{kind}/*/*"):
             key = f"{path.parent.parent.name}/{path.name}"
             if _KEY.fullmatch(key):
                 with suppress(FileNotFoundError):

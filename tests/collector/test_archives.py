@@ -57,3 +57,28 @@ def test_an_archive_is_stopped_at_a_limit_or_a_fault(tmp_path, monkeypatch, cont
     monkeypatch.setattr(compression, "ALWAYS_ALLOWED_BYTES", 2**20)
     monkeypatch.setattr(archives, "MAX_MEMBERS", 5)
     assert cause in list(unpacked(tmp_path, content).values())[-1]
+
+
+def tarred(*names):
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode="w", format=tarfile.GNU_FORMAT) as archive:
+        for name in names:
+            entry = tarfile.TarInfo(name)
+            entry.size = 1
+            archive.addfile(entry, io.BytesIO(b"1"))
+    return packed.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        tarred("a", "b")[:1100],
+        tarred("a", "b")[:1024],
+        tarred("a", "b").replace(b"b\0", b"c\0"),
+        tarred("a", "n" * 2**17),
+    ],
+    ids=["cut in a header", "cut before a header", "a changed header", "an endless name"],
+)
+def test_a_tar_file_never_ends_early_in_silence(tmp_path, content):
+    members = unpacked(tmp_path, content, "all.tar")
+    assert (members.pop("a"), "damaged" in members.pop("all.tar"), members) == (b"1", True, {})

@@ -180,7 +180,7 @@ def test_a_correction_changes_the_verdict_of_the_new_model_only(small):
 @pytest.mark.parametrize("left", [0, 3])
 def test_a_model_left_with_too_few_classes_is_silent_until_it_is_refilled(small, left, tmp_path):
     store = Store(tmp_path)
-    emptied = Classifier.load(store, small.updated([], SAMPLES[left:]).relabelled({}).save(store))
+    emptied = Classifier.load(store, small.updated([], SAMPLES[left:]).save(store))
     assert emptied.classify({"title": "Planets"}, []) is None
     assert stored(emptied.updated(SAMPLES[left:], [])) == stored(small)
 
@@ -189,12 +189,6 @@ def test_removing_what_was_never_added_leaves_a_working_model(small):
     strangers = [Sample(99, {"title": "Planets"}), *[Sample(LAW, {"title": "Zebras"})] * 3]
     changed = small.updated([], strangers)
     assert stored(changed) == stored(train(SAMPLES[:6]))
-
-
-@pytest.mark.parametrize("mapping", [{SKY: FOOD}, {LAW: None}, {SKY: LAW, LAW: SKY}, {FOOD: 0, 99: None}])
-def test_relabelling_gives_the_counts_of_training_afresh(small, mapping):
-    moved = [Sample(mapping.get(sample.label, sample.label), sample.fields) for sample in SAMPLES]
-    assert stored(small.relabelled(mapping)) == stored(train(sample for sample in moved if sample.label is not None))
 
 
 def test_a_saved_model_gives_the_same_verdicts(tmp_path):

@@ -164,3 +164,9 @@ def test_a_bad_setting_is_named(tmp_path, text, cause):
 def test_the_docs_have_every_command_and_setting():
     manual = (ROOT / "docs" / "settings.md").read_text()
     assert [name for name in (*COMMANDS, *KEYS) if f"`{name}" not in manual] == []
+
+
+def test_another_catalog_cannot_open_the_store(filled):
+    stranger = CommandLine(filled.home, DLSERVER_DATABASE_URL="sqlite:///other.sqlite3")
+    assert "belongs to another catalog" in stranger.run("sql", "CREATE CLASS 'x'", status=1).stderr
+    assert filled.rows("SELECT count(*) FROM documents") == [[2]]

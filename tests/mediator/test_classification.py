@@ -3,6 +3,7 @@ import pytest
 from collector.work import classifier_at
 from dlsql_grammar.errors import DLSQLError
 from mediator.classification.learning import up_to_date_classifier
+from mediator.classification.models import Lesson
 from mediator.errors import ForbiddenError
 from mediator.who import ANONYMOUS
 
@@ -67,3 +68,10 @@ def test_asking_needs_a_classifier_and_a_manager(library):
         library.execute("CLASSIFY TEXT 'x'")
     with pytest.raises(ForbiddenError):
         library.execute("CLASSIFY TEXT 'x'", who=ANONYMOUS)
+
+
+def test_a_failed_first_training_leaves_no_lessons_to_pile_up(library):
+    with pytest.raises(DLSQLError):
+        library.execute("TRAIN CLASSIFIER")
+    library.execute("INSERT INTO documents (text, class) VALUES ('owls', 'birds')")
+    assert not Lesson.objects.exists()

@@ -8,10 +8,12 @@ from django.db import connection
 from django.utils import timezone
 
 from dlsql_grammar.errors import DLSQLError
+from mediator.execute import execute
 from mediator.jobs.driving import claim, unfinished
 from mediator.jobs.models import Job
 from mediator.jobs.upkeep import keep_up
-from mediator.who import Who
+from mediator.request import Observer
+from mediator.who import MANAGER, Who
 
 
 def running_elsewhere(lease):
@@ -64,3 +66,13 @@ def test_writers_take_turns_and_lose_no_update(library):
     with ThreadPoolExecutor(4) as threads:
         list(threads.map(add_one, range(20)))
     assert library.column("SELECT pages FROM documents") == [20]
+
+
+def test_a_driver_whose_job_was_taken_over_stops_and_leaves_it_alone(library):
+    class Suspended(Observer):
+        def progress(self, doing, done, total):
+            Job.objects.update(host="elsewhere")
+
+    with pytest.raises(DLSQLError, match="taken it over"):
+        execute("OPTIMIZE", MANAGER, observer=Suspended())
+    assert library.column("SELECT state FROM jobs") == ["running"]

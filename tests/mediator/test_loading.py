@@ -174,3 +174,28 @@ def test_over_http_a_load_is_queued_and_stays_inside_the_import_folders(make_lib
 def test_an_unknown_option_gets_a_suggestion(library):
     with pytest.raises(DLSQLError, match="Did you mean 'review'"):
         library.execute("LOAD 'x' WITH reveiw = true")
+
+
+def test_loading_again_keeps_a_later_correction(library, folder):
+    path = folder({"a.jsonl": '{"id": "x", "title": "Old"}', "b.jsonl": '{"id": "x", "title": "Corrected"}'})
+    library.execute("LOAD ?", path)
+    assert "2 skipped" in library.execute("LOAD ?", path).message
+    assert library.column("SELECT title FROM documents") == ["Corrected"]
+    library.execute("DELETE FROM documents")
+    assert library.execute("LOAD ?", path).message == "loaded 1 document into 1 class, 1 updated"
+
+
+def test_what_a_record_says_of_a_file_survives_loading_and_reading_it_again(library, folder):
+    path = folder({"a.html": page("As Read")})
+    library.execute("LOAD ?", path)
+    library.execute("UPDATE documents SET identifier = 'x', date = '2001-02-03'")
+    library.load_records([{"id": "x", "title": "As Catalogued"}])
+    library.execute("LOAD ?", path)
+    library.execute("REREAD")
+    assert library.rows("SELECT title, year FROM documents") == [["As Catalogued", 2001]]
+
+
+def test_refusals_past_a_limit_are_only_counted(library, monkeypatch):
+    monkeypatch.setattr("mediator.jobs.running.MAX_NOTICES", 2)
+    assert library.load_records([{"class": ".."}] * 5).refused == 5
+    assert len(library.rows("SHOW failures")) == 2

@@ -8,7 +8,8 @@ from mediator.catalog import merges
 from mediator.catalog.models import Segment
 from mediator.catalog.sweep import sweep
 from mediator.errors import UnavailableError
-from mediator.jobs.upkeep import tidy
+from mediator.jobs.models import Job
+from mediator.jobs.upkeep import sweep_now, tidy
 from mediator.who import ANONYMOUS
 from query_processor.segment.summary import SEGMENT_FORMAT
 
@@ -96,3 +97,24 @@ def test_the_sweep_removes_only_what_nothing_needs(library):
     library.reopen()
     library.execute("UPDATE documents SET year = 2000")
     assert library.column("SELECT title FROM documents WHERE text CONTAINS 'common'") == ["one", "two"]
+
+
+@pytest.mark.parametrize("harm", [lambda path: path.unlink(), lambda path: path.write_bytes(b"noise")])
+def test_rebuild_makes_a_lost_segment_again_from_the_extractions(library, harm):
+    library.load_records([{"text": "owls", "access": "members"}, {"text": "owls"}, {"text": "owls"}])
+    library.execute("DELETE FROM documents WHERE id = 2")
+    harm(library.handle.store.path(library.column("SELECT segment FROM storage")[0]))
+    library.reopen()
+    with pytest.raises(UnavailableError, match="REBUILD INDEX"):
+        library.execute("SHOW documents")
+    library.execute("REBUILD INDEX")
+    assert library.rows("SELECT id, access FROM documents WHERE text CONTAINS 'owl'") == [[1, "members"], [3, "public"]]
+
+
+def test_an_abandoned_job_does_not_hold_up_the_sweep(library, monkeypatch):
+    Job.objects.create(kind="load", arguments="{}")
+    time.sleep(0.02)
+    library.handle.store.put("segments", [b"12345"])
+    time.sleep(0.02)
+    monkeypatch.setattr("mediator.jobs.upkeep.GRACE_SECONDS", 0)
+    assert sweep_now(library.handle) == 5

@@ -1,3 +1,5 @@
+import uuid
+
 import django.db.models.deletion
 from django.db import migrations, models
 
@@ -15,19 +17,35 @@ class Migration(migrations.Migration):
                 ("path", models.TextField()),
                 ("folded_path", models.TextField(unique=True)),
                 ("nodes", models.JSONField(default=list)),
+                ("defaults", models.JSONField(default=dict)),
             ],
         ),
         migrations.CreateModel(
             name="State",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("identity", models.UUIDField(default=uuid.uuid4)),
                 ("generation", models.BigIntegerField(default=0)),
                 ("manifest", models.CharField(default="", max_length=80)),
                 ("next_document", models.BigIntegerField(default=1)),
                 ("next_class", models.BigIntegerField(default=1)),
+                ("next_field", models.IntegerField(default=100)),
+                ("fields", models.JSONField(null=True)),
                 ("nodes", models.JSONField(default=list)),
                 ("swept", models.FloatField(default=0)),
             ],
+        ),
+        migrations.CreateModel(
+            name="EarlierOrigin",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("document", models.BigIntegerField()),
+                ("checksum", models.CharField(max_length=64)),
+                ("ordinal", models.BigIntegerField()),
+            ],
+            options={
+                "indexes": [models.Index(fields=["checksum", "ordinal"], name="catalog_earlier_origin")],
+            },
         ),
         migrations.CreateModel(
             name="Segment",
@@ -66,6 +84,7 @@ class Migration(migrations.Migration):
                 ("checksum", models.CharField(max_length=64, null=True)),
                 ("ordinal", models.BigIntegerField()),
                 ("edited", models.TextField()),
+                ("files", models.TextField(default="[]")),
                 (
                     "in_class",
                     models.ForeignKey(
