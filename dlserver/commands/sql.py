@@ -3,7 +3,6 @@
 import argparse
 import shutil
 import sys
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,7 +32,10 @@ def run(arguments: argparse.Namespace) -> int:
     open_library()
     who = _who(arguments.user)
     if script is None:
-        return _console(who, arguments.format)
+        from dlserver.console import run_console
+
+        run_console(who, lambda typed: _run_script(typed, [], who, arguments.format))
+        return DONE
     return _run_script(script, arguments.param, who, arguments.format)
 
 
@@ -100,26 +102,3 @@ def _print(result: Result, output: str) -> None:
     else:
         print(*table_lines(result, shutil.get_terminal_size().columns if sys.stdout.isatty() else None), sep="\n")
     sys.stdout.flush()
-
-
-def _console(who: "Who", output: str) -> int:
-    from dlsql_grammar.parser import is_complete
-
-    with suppress(ImportError):
-        import readline  # noqa: F401  # gives `input` its history and editing
-    print("End each statement with ; and leave with Ctrl-D. Try SHOW classes;", file=sys.stderr)
-    typed = ""
-    while True:
-        try:
-            typed += input("  ...> " if typed else "dlsql> ") + "\n"
-            if typed.strip().rstrip(";").lower() in ("quit", "exit"):
-                return DONE
-            if is_complete(typed) or typed.isspace():
-                script, typed = typed, ""
-                _run_script(script, [], who, output)
-        except KeyboardInterrupt:
-            typed = ""
-            print()
-        except EOFError:
-            print()
-            return DONE
