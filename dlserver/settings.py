@@ -34,6 +34,7 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "mediator.api.rates.SiteRate",
     "mediator.web.middleware.ErrorPages",
 ]
 TEMPLATES = [

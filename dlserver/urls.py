@@ -4,7 +4,7 @@ from django.urls import include, path
 
 from mediator.web.views import errors
 
-urlpatterns = [path("", include("mediator.web.urls"))]
+urlpatterns = [path("", include("mediator.web.urls")), path("api/", include("mediator.api.urls"))]
 
 handler400 = errors.bad_request
 handler403 = errors.forbidden

@@ -33,6 +33,8 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     cache_megabytes: Annotated[int, Meta(ge=0)] = 64
     row_limit: Positive = 10_000
     query_seconds: Annotated[float, Meta(gt=0)] = 30
+    requests_per_minute: Annotated[int, Meta(ge=0)] = 6_000
+    upload_megabytes: Positive = 8_192
     allowed_hosts: tuple[str, ...] = ()
     trusted_proxies: tuple[str, ...] = ()
     manager_networks: tuple[str, ...] = ()

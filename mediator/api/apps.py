@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class ApiConfig(AppConfig):
+    name = "mediator.api"
+
+    def ready(self) -> None:
+        from mediator.api import uploads  # noqa: F401

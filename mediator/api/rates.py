@@ -1,0 +1,78 @@
+"""The rate for signed-out callers, on the API and on the site. Each server process counts for itself."""
+
+import math
+import threading
+import time
+from collections import OrderedDict
+from contextlib import suppress
+from ipaddress import ip_network
+
+from django.db import Error
+from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
+
+from mediator.accounts.callers import BadTokenError, caller, client_address
+from mediator.api.errors import TooOftenError
+from mediator.library import current_library
+from mediator.web.views.errors import refused
+
+_MINUTE = 60.0
+_MOST_ADDRESSES = 100_000
+_NOT_COUNTED_HERE = ("api/", "healthz", "sign-in")
+"""Signing in is the way out of the limit, and has a throttle of its own."""
+
+
+class Allowances:
+    """An address may spend a minute's requests at once, and earns them back evenly."""
+
+    def __init__(self) -> None:
+        self._seen: OrderedDict[str, tuple[float, float]] = OrderedDict()
+        """What each has left, and since when. The one that has been quiet longest comes first."""
+        self._lock = threading.Lock()
+
+    def spend(self, address: str, per_minute: int, now: float) -> float:
+        """Returns 0 if the request may go on, or else the seconds until one may."""
+        with self._lock:
+            left, since = self._seen.pop(address, (per_minute, now))
+            left = min(left + (now - since) * per_minute / _MINUTE, per_minute)
+            self._seen[address] = (left - 1 if left >= 1 else left), now
+            if len(self._seen) > _MOST_ADDRESSES:
+                self._seen.popitem(last=False)
+        return max(1 - left, 0) * _MINUTE / per_minute
+
+
+_allowances = Allowances()
+
+
+def count_signed_out(request: HttpRequest) -> None:
+    limit = current_library().config.requests_per_minute
+    if limit and (seconds := _allowances.spend(_subscriber(client_address(request)), limit, time.monotonic())):
+        raise TooOftenError(limit, math.ceil(seconds))
+
+
+def _subscriber(address: str) -> str:
+    """With IPv6, one machine has a whole network of addresses."""
+    return str(ip_network((address, 64), strict=False)) if ":" in address else address
+
+
+class SiteRate(MiddlewareMixin):
+    """For the site's pages. The API counts its own callers, as it does not go by the session."""
+
+    def process_view(self, request: HttpRequest, *_: object) -> HttpResponse | None:
+        match = request.resolver_match
+        if match is None or match.route.startswith(_NOT_COUNTED_HERE) or _is_signed_in(request):
+            return None
+        try:
+            count_signed_out(request)
+        except TooOftenError as error:
+            response = refused(request, error)
+            response["Retry-After"] = error.seconds
+            return response
+        return None
+
+
+def _is_signed_in(request: HttpRequest) -> bool:
+    """If the catalog cannot tell, the page will meet the same fault, and explain it."""
+    with suppress(BadTokenError, Error):
+        return caller(request).name is not None
+    return False

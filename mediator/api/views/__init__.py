@@ -1,0 +1,1 @@
+"""A module for each group of addresses. static/api/openapi.yaml describes them all."""
