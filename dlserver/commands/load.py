@@ -1,12 +1,25 @@
 """Load files, folders and archives into the library."""
 
 import argparse
+import os
 import sys
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dlserver.commands import DONE, FAILED
 from dlsql_grammar.errors import printable
+from mediator.result import Result
+
+if TYPE_CHECKING:
+    from dlserver.dbapi.client import Client
+
+_SWITCHES = ("classes_from_folders", "review", "dry_run")
+
+_Loader = Callable[[list[Path]], int]
+"""Takes the only files to load, or none for all, and returns the exit status."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,26 +30,43 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="read everything and report, but keep nothing")
     parser.add_argument("--watch", action="store_true", help="go on loading files as they appear, until interrupted")
     parser.add_argument("--no-wait", action="store_true", help="leave the OCR of scanned pages to `dlserver serve`")
+    parser.add_argument("--server", metavar="URL", help="send the files to the library that is served there")
+    parser.add_argument("--token", metavar="T", help="a curator's or a manager's, for --server; default DLSERVER_TOKEN")
 
 
 def run(arguments: argparse.Namespace) -> int:
     from collector.watching import Watcher
-    from dlserver.opening import open_library
+    from dlserver.home import home_folder
 
     if arguments.watch and arguments.dry_run:
         arguments.parser.error("--watch and --dry-run cannot be used together")
-    library = open_library()
-    watcher = Watcher(arguments.paths, skip=library.config.home) if arguments.watch else None
-    status = _load(arguments, only=[])
+    load = _loader(arguments)
+    watcher = Watcher(arguments.paths, skip=home_folder()) if arguments.watch else None
+    status = load([])
     if watcher:
         print("Watching for new files. Press Ctrl-C to stop.", file=sys.stderr)
         with suppress(KeyboardInterrupt):
             for paths in watcher.arrivals():
-                status = max(status, _load(arguments, only=paths))
+                status = max(status, load(paths))
     return status
 
 
-def _load(arguments: argparse.Namespace, only: list[Path]) -> int:
+def _loader(arguments: argparse.Namespace) -> _Loader:
+    if arguments.server is None:
+        from dlserver.opening import open_library
+
+        if arguments.token is not None:
+            arguments.parser.error("--token goes with --server")
+        open_library()
+        return partial(_load_here, arguments)
+    from dlserver.dbapi.client import Client
+
+    if not (token := arguments.token or os.environ.get("DLSERVER_TOKEN")):
+        arguments.parser.error("--server needs --token or DLSERVER_TOKEN. CREATE TOKEN FOR 'name' makes a token.")
+    return partial(_load_there, arguments, Client(arguments.server, token))
+
+
+def _load_here(arguments: argparse.Namespace, only: list[Path]) -> int:
     from collector.sources import readable_name
     from dlserver.terminal import TerminalObserver
     from dlsql_grammar import tree
@@ -45,13 +75,34 @@ def _load(arguments: argparse.Namespace, only: list[Path]) -> int:
     from mediator.library import current_library
     from mediator.who import MANAGER
 
-    switches = [name for name in ("classes_from_folders", "review", "dry_run") if getattr(arguments, name)]
+    switches = [name for name in _SWITCHES if getattr(arguments, name)]
     options = [tree.Option(name, tree.Literal(True)) for name in switches] + [tree.Option("only", tree.Parameter(1))]
     into = None if arguments.into is None else tree.Literal(readable_name(arguments.into))
     urls = [[path.absolute().as_uri() for path in paths] for paths in (arguments.paths, only)]
     with TerminalObserver(waits_for_sequels=not arguments.no_wait) as observer:
         result = execute(tree.Load(tree.Parameter(0), into, tuple(options)), MANAGER, urls, observer)
+    status = _summed_up(result)
+    tidy(current_library())
+    return status
+
+
+def _load_there(arguments: argparse.Namespace, client: "Client", only: list[Path]) -> int:
+    from collector.sources import find_files, readable_name
+    from dlserver.dbapi.observers import TerminalObserver
+    from dlserver.dbapi.sending import upload
+    from dlserver.home import home_folder
+
+    options = {name: "true" for name in _SWITCHES if getattr(arguments, name)}
+    if arguments.into is not None:
+        options["class"] = readable_name(arguments.into)
+    wanted = set(only)
+    sources = [each for each in find_files(arguments.paths, skip=home_folder()) if not wanted or each.path in wanted]
+    with TerminalObserver(waits_for_sequels=not arguments.no_wait) as observer:
+        result = upload(client, sources, options, observer)
+    return _summed_up(result)
+
+
+def _summed_up(result: Result) -> int:
     summary = printable(result.message)
     print(f"{summary[0].upper()}{summary[1:]} ({result.elapsed_ms / 1000:.1f} s).", flush=True)
-    tidy(current_library())
     return FAILED if result.refused else DONE

@@ -1,0 +1,1 @@
+from tests.api.serving import served, shelf  # noqa: F401
