@@ -1,13 +1,15 @@
 """A column as codes into its sorted distinct values: filtering, sorting and counting are then work on integers."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from query_processor.arrays import Ints, Mask
+from query_processor.arrays import Ints, Mask, mask_of
 from query_processor.deadline import paced
 from query_processor.query.expressions import Call, Column, Constant, Expression, columns_of, evaluator
 from query_processor.query.ordering import sort_key
@@ -24,7 +26,7 @@ class Coded:
     def of(cls, values: Iterable[Value]) -> "Coded":
         seen: dict[Value, int] = {None: 0}
         codes = np.array([seen.setdefault(value, len(seen)) for value in values], np.int32)
-        ordered = [*sorted(list(seen)[1:], key=sort_key), None]
+        ordered = [*(value for alike in _by_type(list(seen)[1:]) for value in sorted(alike, key=sort_key)), None]
         return cls(ordered, np.argsort([seen[value] for value in ordered]).astype(np.int32)[codes])
 
     @classmethod
@@ -36,6 +38,13 @@ class Coded:
 
     def take(self, rows: Ints) -> "Coded":
         return Coded(self.values, self.codes[rows])
+
+    def within(self, rows: Mask) -> "Coded":
+        """NULL in the other rows, and without the values that only they have."""
+        is_kept = mask_of(self.codes[rows], len(self.values))
+        is_kept[-1] = True
+        codes = (np.cumsum(is_kept, dtype=np.int32) - 1)[np.where(rows, self.codes, -1)]
+        return Coded(list(compress(self.values, is_kept.tolist())), codes)
 
     def ranks(self, rows: Ints, descending: bool, nulls_first: bool) -> Ints:
         """Numbers that ascend in the order asked for."""
@@ -84,3 +93,12 @@ class Coded:
         first, end = equal_to(operands[0])
         by_sign = {"<": (0, first), "=": (first, end), ">": (end, null)}
         return [by_sign[sign] for sign in function]
+
+
+def _by_type(values: list[Value]) -> Iterable[list[Value]]:
+    """Deleted rows may hold values from before the field's type was altered, which do not compare with the others."""
+    alike: dict[tuple[bool, bool], list[Value]] = defaultdict(list)
+    for value in values:
+        sample = value[0] if isinstance(value, tuple) else value
+        alike[sample is value, isinstance(sample, str)].append(value)
+    return alike.values()

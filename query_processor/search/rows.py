@@ -78,7 +78,7 @@ class Rows(ABC):
         keys = columns_of(condition.expression)
         if len(keys) == 1:
             return self.column(keys[0]).where(condition.expression)
-        return self.test(condition.expression, np.arange(len(self.ids)), self.fetch)
+        return self.test(condition.expression, np.flatnonzero(self.of_documents(self.view.live)), self.fetch)
 
     def test(self, expression: Expression, rows: Ints, fetch: Callable[[Key, Ints], list[Value]]) -> Mask:
         """Those of some rows for which an expression is true, tried a row at a time."""

@@ -65,11 +65,22 @@ class View:
         return [form for form in forms.starting_with(prefix) if documents[forms.numbers[form]]]
 
     def column(self, key: Key) -> Coded:
-        if key != "class" and key not in ATTRIBUTES:
-            return self.shelf.column(key)
         if key not in self._columns:
-            self._columns[key] = self._classes() if key == "class" else self._attribute(str(key))
+            self._columns[key] = self._coded(key)
         return self._columns[key]
+
+    @property
+    def live(self) -> Mask:
+        return self.scope(None, None).documents
+
+    def _coded(self, key: Key) -> Coded:
+        """A field's values are those of live rows alone, as only these are sure to have the field's present type."""
+        if key == "class":
+            return self._classes()
+        if key in ATTRIBUTES:
+            return self._attribute(str(key))
+        column = self.shelf.column(key)
+        return column.within(self.live) if isinstance(key, int) and not self.live.all() else column
 
     def _classes(self) -> Coded:
         return Coded.of(each.in_class.path if each else None for each in self.placed).take(owners(self.shelf.sizes))
