@@ -115,7 +115,7 @@ class Cursor:
         if answer.partial:
             _warn(f"the result was cut short, to {len(answer.rows):,} rows. Ask for the rest with LIMIT and OFFSET.")
         if answer.refused:
-            _warn(f"{answer.refused:,} of the files or records were refused; the cursor's `messages` name them")
+            _warn("some files or records were refused; the cursor's `messages` name them")
         return answer
 
     def _unfetched(self) -> Iterator[Row]:

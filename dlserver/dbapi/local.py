@@ -66,12 +66,10 @@ class LocalLink:
         notices = Notices()
         try:
             result = self._execute(statement, MANAGER, parameters, cast("Observer", notices))
-            if result.message:
-                self._tidy(self._library)
         except DLSQLError as error:
             raise translated(error) from None
-        except StoreError as error:
-            raise OperationalError(str(error)) from None
+        if result.message:
+            self._tidy(self._library)
         return Answer.of(result, notices.messages)
 
 

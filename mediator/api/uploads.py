@@ -49,8 +49,10 @@ def run_upload(running: RunningJob) -> Result:
         loading.refuse(name, cause)
     try:
         result = JOBS["load"](loading)
+        loading.check_in()
     except CancelledError:
-        discard(uploads_folder() / upload.folder)
+        if not unfinished().filter(id=running.row.id).exists():  # or else another mediator has taken it over
+            discard(uploads_folder() / upload.folder)
         raise
     upload.documents, upload.sequels = result.rows[0][0], [sequel.id for sequel in loading.sequels]
     upload.save()

@@ -47,6 +47,12 @@ def test_a_refused_file_leaves_nothing(served, document):
     assert served.uploads == []
 
 
+def test_a_withdrawn_documents_file_is_gone(served, document, shelf):
+    served.call("PUT", f"{document}/files/a.txt", "curator", 201, body=b"Rooks\n\nThey nest.")
+    served.run("DELETE FROM documents IN CLASS ?", shelf)
+    assert "withdrawn" in served.call("GET", f"{document}/file", status=410).json()["error"]["message"]
+
+
 @pytest.mark.parametrize(
     ("setting", "statuses"),
     [

@@ -127,7 +127,7 @@ def test_a_write_commits_by_itself_and_counts_its_documents(connection, birds, s
 
 def test_a_job_is_waited_for_and_tells_what_it_refused(connection, served, shelf):
     (path := served.imports / f"{shelf}.jsonl").write_text(f'{{"title": "{shelf}"}}\nnot JSON\n')
-    with pytest.warns(dlserver.Warning, match="1 of the files or records"):
+    with pytest.warns(dlserver.Warning, match="records were refused"):
         cursor = connection.execute("LOAD ? INTO CLASS ?", [path, shelf])
     assert cursor.fetchone()[1].startswith("loaded 1 document")
     assert [f"{path.name}, line 2" in str(message) for _, message in cursor.messages] == [True]

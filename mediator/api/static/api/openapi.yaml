@@ -135,8 +135,8 @@ components:
     Name: {name: name, in: path, required: true, schema: {type: string}, description: The file's name.}
 
   responses:
-    Bytes: {description: The file., content: {application/octet-stream: {}}}
-    Range: {description: The part that the header Range asks for., content: {application/octet-stream: {}}}
+    Bytes: {description: The file., content: {application/octet-stream: {}, application/pdf: {}}}
+    Range: {description: The part that the header Range asks for., content: {application/octet-stream: {}, application/pdf: {}}}
     Refusal:
       description: A refusal, under the key error.
       content:
@@ -180,7 +180,7 @@ components:
         total: {type: integer, description: How many there are.}
         message: {type: string, description: "What it is doing; at the end, its summary or why it failed."}
         documents: {type: [integer, "null"], description: How many an upload that is done has added or updated.}
-        refused: {type: integer, description: How many files or records it left out. The relation failures has them.}
+        refused: {type: integer, description: How many refusals of files or records the relation failures has for it.}
         notices: {type: array, items: {type: string}, description: "Its refusals and an upload's warnings, a thousand at a time."}
         sequels: {type: array, items: {type: integer}, description: "The jobs that an upload has queued, such as OCR."}
     File:
