@@ -3,14 +3,13 @@
 import argparse
 import logging
 import os
-import resource
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
 from importlib import import_module
 
 from dlserver.commands import FAILED
 from dlserver.home import SetupError
+from dlserver.opening import allow_many_open_files
 from dlsql_grammar.errors import DLSQLError
 from query_processor.storage.store import StoreError
 
@@ -58,9 +57,7 @@ def _prepare_process() -> None:
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(encoding="utf-8", errors="backslashreplace")
-    with suppress(ValueError, OSError):  # each mapped segment holds a file descriptor
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 65_536)), hard))
+    allow_many_open_files()
 
 
 def _run_django(words: list[str]) -> int:

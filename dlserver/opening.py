@@ -1,7 +1,9 @@
 """Opening the library in this process: setting Django up, and creating or upgrading the catalog."""
 
 import os
+import resource
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +11,13 @@ from dlserver.home import SetupError
 
 if TYPE_CHECKING:
     from mediator.library import Library
+
+
+def allow_many_open_files() -> None:
+    """Each mapped segment holds a file descriptor."""
+    with suppress(ValueError, OSError):
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 65_536)), hard))
 
 
 def set_up_django() -> None:

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dlsql_grammar import tree
 from dlsql_grammar.printer import quote, to_dlsql
-from mediator.library import Library
 from mediator.who import Who
 from query_processor.schema import Value
+
+if TYPE_CHECKING:  # `load --server` has observers, and no Django
+    from mediator.library import Library
 
 
 class Observer:
@@ -21,6 +24,18 @@ class Observer:
 
     def notice(self, message: str) -> None:
         pass
+
+
+class Notices(Observer):
+    """Keeps what it is told."""
+
+    waits_for_sequels = True
+
+    def __init__(self) -> None:
+        self.messages: list[str] = []
+
+    def notice(self, message: str) -> None:
+        self.messages.append(message)
 
 
 SILENCE = Observer()
@@ -42,7 +57,7 @@ class Cause:
 
 @dataclass(frozen=True, slots=True)
 class Request:
-    library: Library
+    library: "Library"
     who: Who
     parameters: tuple[Value | bool, ...] = ()
     observer: Observer = SILENCE

@@ -17,6 +17,8 @@ class Result:
     """How many files or records were left out, where the rest went through."""
     message: str = ""
     """What a write did. Its one row says the same, after the number of documents."""
+    job: int | None = None
+    """The job that was queued to do the work, for a remote caller."""
 
     @classmethod
     def of_write(cls, documents: int, *messages: str) -> "Result":

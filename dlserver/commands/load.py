@@ -88,9 +88,9 @@ def _load_here(arguments: argparse.Namespace, only: list[Path]) -> int:
 
 def _load_there(arguments: argparse.Namespace, client: "Client", only: list[Path]) -> int:
     from collector.sources import find_files, readable_name
-    from dlserver.dbapi.observers import TerminalObserver
     from dlserver.dbapi.sending import upload
     from dlserver.home import home_folder
+    from dlserver.terminal import TerminalObserver
 
     options = {name: "true" for name in _SWITCHES if getattr(arguments, name)}
     if arguments.into is not None:

@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 import msgspec
 import urllib3
 
-from dlserver.dbapi.observers import Observer
 from dlsql_grammar.errors import DLSQLError, Position
 from mediator.errors import UnavailableError
+from mediator.request import Observer
 from mediator.result import Result
 
 _SECONDS_TO_CONNECT = 15

@@ -2,28 +2,24 @@
 
 import asyncio
 import os
-import resource
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar, cast
+from typing import TypeVar
 
 from django.conf import ENVIRONMENT_VARIABLE, settings
 
 from dlserver.dbapi.errors import OperationalError, translated
 from dlserver.dbapi.link import Answer, Link
-from dlserver.dbapi.observers import Notices
 from dlserver.home import SetupError, home_folder
-from dlserver.opening import open_library
+from dlserver.opening import allow_many_open_files, open_library
 from dlsql_grammar.errors import DLSQLError
+from mediator.request import Notices
 from mediator.who import MANAGER
 from query_processor.storage.store import StoreError
-
-if TYPE_CHECKING:
-    from mediator.request import Observer
 
 T = TypeVar("T")
 
@@ -44,7 +40,7 @@ def open_home(given: str | os.PathLike[str] | None) -> Link:
 
 class LocalLink:
     def __init__(self, home: Path) -> None:
-        _allow_many_open_files()
+        allow_many_open_files()
         try:
             with _environment_kept():
                 os.environ["DLSERVER_HOME"] = str(home)
@@ -65,7 +61,7 @@ class LocalLink:
     def _run(self, statement: str, parameters: list[object]) -> Answer:
         notices = Notices()
         try:
-            result = self._execute(statement, MANAGER, parameters, cast("Observer", notices))
+            result = self._execute(statement, MANAGER, parameters, notices)
         except DLSQLError as error:
             raise translated(error) from None
         if result.message:
@@ -99,10 +95,3 @@ def _environment_kept() -> Iterator[None]:
             else:
                 os.environ[name] = value
         time.tzset()
-
-
-def _allow_many_open_files() -> None:
-    """Each mapped segment holds a file descriptor."""
-    with suppress(ValueError, OSError):
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 65_536)), hard))

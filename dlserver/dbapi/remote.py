@@ -3,8 +3,8 @@
 from dlserver.dbapi.client import Client
 from dlserver.dbapi.errors import translated
 from dlserver.dbapi.link import Answer
-from dlserver.dbapi.observers import Notices
 from dlsql_grammar.errors import DLSQLError
+from mediator.request import Notices
 
 
 class RemoteLink:

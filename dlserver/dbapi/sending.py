@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 
 from collector.sources import Source, refusal_for
 from dlserver.dbapi.client import Client
-from dlserver.dbapi.observers import Observer
 from dlsql_grammar.errors import DLSQLError
+from mediator.request import Observer
 from mediator.result import Result
 
 _CHUNK_BYTES = 1 << 18

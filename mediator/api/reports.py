@@ -1,22 +1,14 @@
 """What the API says of a result, and of a job."""
 
-import re
-
 from mediator.api.models import Notice, Upload
 from mediator.jobs.models import Failure, Job
 from mediator.result import Result
 
 NOTICES_AT_ONCE = 1_000
 
-_QUEUED = re.compile(r"job ([0-9]+) is queued\b")
-
-
-def queued_job(result: Result) -> int | None:
-    return int(found[1]) if (found := _QUEUED.match(result.message)) else None
-
 
 def result_json(result: Result) -> dict[str, object]:
-    further = {"message": result.message, "job": queued_job(result)}
+    further = {"message": result.message, "job": result.job}
     return result.as_json() | {key: value for key, value in further.items() if value}
 
 

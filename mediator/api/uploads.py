@@ -11,7 +11,6 @@ from django.utils import timezone
 from dlsql_grammar import tree
 from mediator.api.models import Notice, Upload
 from mediator.api.receiving import Parcel, discard, uploads_folder
-from mediator.api.reports import queued_job
 from mediator.errors import CancelledError
 from mediator.execute import execute
 from mediator.jobs.driving import unfinished
@@ -33,9 +32,11 @@ def queue_upload(parcel: Parcel, into: str | None, switches: dict[str, bool], wh
     load = tree.Load(tree.Parameter(0), None if into is None else tree.Literal(into), options)
     with transaction.atomic():
         result = execute(load, who, [[root.as_uri() for root in parcel.roots]], readable=(parcel.folder,))
-        number = queued_job(result)
-        Job.objects.filter(id=number or 0).update(kind=_KIND)
-        Upload.objects.create(job_id=number, folder=parcel.folder.name, origins=parcel.origins, unsent=parcel.unsent)
+        assert result.job
+        Job.objects.filter(id=result.job).update(kind=_KIND)
+        Upload.objects.create(
+            job_id=result.job, folder=parcel.folder.name, origins=parcel.origins, unsent=parcel.unsent
+        )
     return result
 
 

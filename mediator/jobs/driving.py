@@ -28,7 +28,7 @@ def run_job(kind: str, arguments: object, request: Request) -> Result:
     same = {"kind": kind, "arguments": encoded(arguments), "cause": encoded(request.cause)}
     if request.who.is_remote:
         row = Job.objects.create(**same, who=who)
-        return Result.of_write(0, f"job {row.id} is queued; SHOW jobs tells how it goes")
+        return replace(Result.of_write(0, f"job {row.id} is queued; SHOW jobs tells how it goes"), job=row.id)
     row = claim(Job.objects.filter(**same)) or Job.objects.create(**same, who=who, **_my_lease())
     return drive(row, request.library, request.observer)
 

@@ -13,7 +13,7 @@ import pytest
 import urllib3
 
 from dlserver.dbapi.client import Client
-from dlserver.dbapi.observers import Notices
+from mediator.request import Notices
 from tests.support.command_line import CommandLine
 
 ROW_LIMIT = 50

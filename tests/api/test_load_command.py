@@ -8,9 +8,9 @@ import pytest
 
 from collector.sources import find_files
 from dlserver.dbapi.client import Client
-from dlserver.dbapi.observers import Observer
 from dlserver.dbapi.sending import upload
 from dlsql_grammar.errors import DLSQLError
+from mediator.request import Observer
 from tests.api.serving import UPLOAD_BYTES
 from tests.support.command_line import ROOT
 

@@ -9,18 +9,8 @@ from msgspec.structs import replace
 from mediator.catalog.models import State
 from mediator.execute import execute
 from mediator.library import open_library
-from mediator.request import Observer
+from mediator.request import Notices
 from mediator.who import MANAGER
-
-
-class Notices(Observer):
-    waits_for_sequels = True
-
-    def __init__(self):
-        self.messages = []
-
-    def notice(self, message):
-        self.messages.append(message)
 
 
 class InProcess:
