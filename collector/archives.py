@@ -16,6 +16,7 @@ from typing import IO
 
 from collector.compression import open_unpacked, unpacked_limit
 from collector.extraction import UnreadableFileError
+from collector.litter import is_litter
 from collector.readers.formats import Format, format_of
 from collector.readers.zipped import ZIP_ERRORS
 
@@ -27,7 +28,6 @@ _DAMAGED = "the archive is damaged: it is cut short or corrupt"
 _NOT_A_FILE = "it is a link or a device, not a file"
 _ERRORS = (*ZIP_ERRORS, tarfile.TarError)
 _COMPRESSION_SUFFIX = re.compile(r"\.(?:gz|bz2|xz)$", re.IGNORECASE)
-_LITTER = frozenset({"__MACOSX", "Thumbs.db", "desktop.ini"})
 _ZIP_LOCKED, _ZIP_UTF8 = 0x1, 0x800
 _PIECE_BYTES = 2**20
 
@@ -146,7 +146,7 @@ class _Unpacking:
         except UnicodeDecodeError:
             name = raw.decode(legacy_encoding, "replace")
         parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")]
-        return "" if any(part.startswith(".") or part in _LITTER for part in parts) else "/".join(parts)
+        return "" if any(map(is_litter, parts)) else "/".join(parts)
 
     def _copy(self, content: IO[bytes] | BufferedIOBase) -> Path:
         with tempfile.NamedTemporaryFile(dir=self._into, delete=False) as copy:

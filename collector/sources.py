@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-_CLUTTER = frozenset({"thumbs.db", "desktop.ini", "__macosx"})
+from collector.litter import is_litter
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ def readable_name(name: str | Path) -> str:
 def find_files(
     paths: Iterable[str | Path], within: Iterable[Path] | None = None, skip: Path | None = None
 ) -> Iterator[Source]:
-    """In the order given, and by name inside a folder, where hidden files are passed over.
+    """In the order given, and by name inside a folder, where hidden files and other litter are passed over.
 
     With `within`, a file that links out of those folders is refused. The folder `skip` is never entered.
     """
@@ -54,7 +54,7 @@ def find_files(
                 seen.add(real)
                 inside = () if folders is None else (*folders, readable_name(path.name))
                 for child in sorted(path.iterdir()):
-                    if not child.name.startswith((".", "~$")) and child.name.lower() not in _CLUTTER:
+                    if not is_litter(child.name):
                         yield from under(child, f"{shown.rstrip('/')}/{readable_name(child.name)}", inside)
         except (OSError, RuntimeError) as error:
             yield _refused(source, refusal_for(error))
