@@ -91,7 +91,12 @@ def _is_paragraph(passage: Passage) -> bool:
     is_unspaced = len(passage.text) > 100 and len(passage.text) > 25 * len(words)
     if is_unspaced or len(passage.text) > _LONGEST_BYLINE:
         return True
-    return len(words) > 40 and sum(word.islower() for word in words) > 0.6 * len(words)
+    return len(words) > 40 and _is_running(passage.text)
+
+
+def _is_running(text: str) -> bool:
+    words = text.split()
+    return sum(word.islower() for word in words) > 0.6 * len(words)
 
 
 def _rows(zone: Sequence[Passage]) -> Iterator[_Row]:
@@ -129,7 +134,8 @@ def _byline(zone: Sequence[Passage], declared: Sequence[str]) -> Finding[tuple[s
         if row in peers and (opens or runs_on):
             lines.append(row)
     names = tuple(dict.fromkeys(written(name) for name in _names(lines)))
-    has_address = any(row.is_address or "@" in row.text for row in rows)
+    below = rows[rows.index(openers[0]) :]
+    has_address = any("@" in row.text or (row.is_address and not _is_running(row.text)) for row in below)
     confidence = LIKELY if has_address or _evidence(surest, known) else GUESSED
     return Finding(names, confidence, tuple(dict.fromkeys(row.passage for row in lines))) if names else None
 

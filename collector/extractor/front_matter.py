@@ -20,6 +20,8 @@ from collector.extractor.title import find_title
 from collector.pages import Font, Reading, Role
 from query_processor.schema import Value
 
+_NOTICE = re.compile(r"©|\b(?:copyright|published by|licen[cs]e|rights reserved)\b", re.IGNORECASE)
+"""Some files declare their whole copyright notice as the publisher."""
 _COVER_SHEET = re.compile(
     r"repository|eprints|open access archive|brought to you|follow this and additional|see discussions, stats"
     r"|to cite this|citation for (?:the )?published|recommended citation|stable url|permanent link"
@@ -133,7 +135,7 @@ def _trusted(embedded: Mapping[str, Value], found: Mapping[str, Finding[Value]])
 def _borne_out(embedded: Mapping[str, Value], small_print: Sequence[str]) -> dict[str, Finding[Value]]:
     printed = folded(" ".join(small_print))
     names = [name for name in ("publisher", "venue") if (text := folded(_text(embedded, name))) and text in printed]
-    return {name: Finding(embedded[name], DECLARED) for name in names}
+    return {name: Finding(embedded[name], DECLARED) for name in names if not _NOTICE.search(_text(embedded, name))}
 
 
 def _year(fields: Mapping[str, Finding[Value]]) -> dict[str, Finding[Value]]:

@@ -36,14 +36,21 @@ _PUBLISHERS = (
     re.compile(r"^((?:[A-Z][\w&-]* ){1,4}(?:Press|Publishing|Publishers|Verlag))$"),
 )
 _VOLUME = (
-    r"\(?\d{4}\)?[;,:\s]+(?:Vol\.? ?)?\d|\d+ ?(?:\(\d|: ?e?\d|, ?\d)|[Vv]ol(?:ume|\.)? ?\d|https?://(?:dx\.)?doi|DOI"
+    r"\(?\d{4}\)?[;,:\s]+(?:Vol\.? ?)?\d|\d+ ?(?:\(\d|: ?e?\d|, ?\d)|[Vv]ol(?:ume|\.)? ?\d"
+    r"|https?://(?:dx\.)?doi|DOI"
 )
 _NO_VENUE = re.compile(
     r"(?:fig|tab|chapter|appendix|page|draft|version|created|received)|(?-i:[A-Z]\. )(?=[A-Z]\.|\w+\d)", re.IGNORECASE
 )
+_PERIODICAL = r"Journal\b|Transactions|Annals|Revista|Zeitschrift"
+_NO_NAME = re.compile(r"Journal|(?i:vol(?:ume)?|no|issue)\.?|.* (?:as|at|by|from|in|of|on|see|to|under|via)")
+"""A label by itself, or the start of a sentence."""
+_RAISED_ORDINAL = re.compile(r"(?<=\d) (?=(?:st|nd|rd|th)\b)")
+_FULL_STOP = re.compile(r"(?:(?<=\w{5})|(?<=[A-Z]{2}))\.(?: .*)?")
+"""After a word that is no abbreviation."""
 _VENUES = (
     re.compile(rf"(Proceedings of (?:the )?(?:\d+ ?(?:st|nd|rd|th)? )?{_NAME})"),
-    re.compile(rf"((?:[A-Z][\w&]* ){{0,4}}(?=Journal\b|Transactions|Annals|Revista|Zeitschrift){_NAME})"),
+    re.compile(rf"((?:{_NAME}: An? |The )?(?:(?!The )[A-Z][\w&]* ){{0,4}}(?={_PERIODICAL}){_NAME})"),
     re.compile(rf"^(?:\d+\s+)?(?:.* et al\.,? )?([A-Z][^\d|:;()]{{3,70}}?)[\s,|]+(?:{_VOLUME})"),
 )
 
@@ -55,8 +62,8 @@ def imprint_fields(
     return {
         "doi": _doi(texts, declared_doi),
         "date": _date(texts),
-        "publisher": _first_match(_PUBLISHERS, texts),
-        "venue": _venue(running_heads + small_print),
+        "publisher": _publisher(texts),
+        "venue": _venue_in_heads(small_print, running_heads) or _venue(running_heads + small_print),
     }
 
 
@@ -127,6 +134,20 @@ def _iso(printed: str) -> str | None:
     return None
 
 
+def _publisher(small_print: Sequence[str]) -> Finding[str] | None:
+    found = _first_match(_PUBLISHERS, small_print)
+    return found and Finding(_FULL_STOP.sub("", found.value), found.confidence)
+
+
+def _venue_in_heads(small_print: Sequence[str], running_heads: Sequence[str]) -> Finding[str] | None:
+    """A running head that the first page prints before a volume's number."""
+    before_volumes = [part.rstrip(" ,|") for part in re.split(r"\bVol(?:ume|\.)? ?\d", " ".join(small_print))[:-1]]
+    for head in dict.fromkeys(head.strip("0123456789 ") for head in running_heads):
+        if " " in head and any(part.endswith(head) for part in before_volumes):
+            return Finding(head, LIKELY)
+    return None
+
+
 def _venue(small_print: Sequence[str]) -> Finding[str] | None:
     """From a line that also has a year or a DOI, as the line has that cites the document itself."""
     dated = (text for text in small_print if re.search(_YEAR, text) or "10." in text or len(text) < 70)
@@ -141,6 +162,6 @@ def _first_match(patterns: Sequence[re.Pattern[str]], texts: Sequence[str]) -> F
     """The patterns go from the surest to the least sure."""
     for pattern in patterns:
         for text in texts:
-            if (match := pattern.search(text)) and match[1] != "Journal":
-                return Finding(match[1].strip(" ,"), GUESSED if pattern is patterns[-1] else LIKELY)
+            if (match := pattern.search(text)) and not _NO_NAME.fullmatch(name := match[1].strip(" ,")):
+                return Finding(_RAISED_ORDINAL.sub("", name), GUESSED if pattern is patterns[-1] else LIKELY)
     return None

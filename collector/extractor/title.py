@@ -26,6 +26,7 @@ _MASTHEAD = re.compile(
 _INSTITUTION = re.compile(
     r"(?:the )?(?:\S+ ){0,3}(?:universi|institut|department of|faculty of|fakultät|school of)", re.IGNORECASE
 )
+_LINE_BREAK = re.compile(r"(?<!\S)(\S*[A-Za-z:,?]) *\n(?=(\S+))")
 _NOTE_MARKS = "*∗†‡§⋆☆✩ "
 _LONGEST = 400
 _MAX_RIVALS = 20
@@ -67,10 +68,17 @@ def _as_declared(page: Sequence[Passage], body: Font, declared: str) -> Finding[
         for end, passage in enumerate(page[start : start + 6], start + 1):
             spelled += folded(_without_marks(passage))
             if spelled == wanted and first.font.size >= 0.95 * body.size:
-                return Finding(" ".join(declared.split()), DECLARED, tuple(page[start:end]))
+                return Finding(_spaced(declared, page[start:end]), DECLARED, tuple(page[start:end]))
             if not wanted.startswith(spelled):
                 break
     return None
+
+
+def _spaced(declared: str, printed: Sequence[Passage]) -> str:
+    """TeX drops the line breaks of a title when it declares it, and leaves no space in their place."""
+    breaks = _LINE_BREAK.findall("\n".join(map(_without_marks, printed)))
+    parted = {last + first: f"{last} {first}" for last, first in breaks}
+    return " ".join(parted.get(word, word) for word in declared.split())
 
 
 def _first_line(page: Sequence[Passage], body: Font) -> Finding[str] | None:

@@ -1,5 +1,7 @@
 """A two-column paper, from the PDF to the extraction."""
 
+from dataclasses import replace
+
 import pytest
 from reportlab.graphics.shapes import Drawing, Rect, String
 from reportlab.platypus import KeepTogether, PageBreak, Table
@@ -192,3 +194,20 @@ def test_a_numbered_reference_list_needs_no_heading(tmp_path):
     extraction = extracted(tmp_path, [*head(), heading("Introduction"), text(1), text(2), *entries])
     assert extraction.elements[-1].kind is Kind.REFERENCES
     assert [(cited.year, cited.title) for cited in extraction.references] == [(1950 + n, None) for n in range(1, 6)]
+
+
+def test_a_heading_is_no_byline_because_a_sentence_near_it_names_an_organisation(tmp_path):
+    opening = [line(TITLE, 20), line("Kindly hosted by the Shelf Foundation"), heading("Latest Events")]
+    assert "authors" not in extracted(tmp_path, [*opening, line("Meet us in the old museum."), text(1), text(2)]).fields
+
+
+def test_a_declared_title_gets_back_the_space_that_a_line_break_cost_it(tmp_path):
+    reading = read(typeset(tmp_path / "a.pdf", [line("Counting Books in<br/>LibreShelf", 20), text(1)]), ReadOptions())
+    extraction = extract(replace(reading, embedded={"title": "Counting books inLibreShelf"}))
+    assert extraction.fields["title"] == "Counting books in LibreShelf"
+
+
+def test_a_copyright_notice_that_is_declared_as_the_publisher_is_not_taken_for_one(tmp_path):
+    notice = "The Authors. Published by Oak Ltd. This is free under a license"
+    reading = read(typeset(tmp_path / "a.pdf", [*head(), line(notice, 7), *story()]), ReadOptions())
+    assert extract(replace(reading, embedded={"publisher": notice})).fields["publisher"] == "Oak Ltd"
