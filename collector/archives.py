@@ -16,9 +16,9 @@ from typing import IO, Self
 
 from collector.compression import open_unpacked, unpacked_limit
 from collector.extraction import UnreadableFileError
+from collector.litter import is_litter
 from collector.readers.formats import Format, format_of
 from collector.readers.zipped import ZIP_ERRORS
-from collector.sources import is_clutter
 
 MAX_MEMBERS = 100_000
 MAX_DEPTH = 3
@@ -166,7 +166,7 @@ class _Unpacking:
         except UnicodeDecodeError:
             name = raw.decode(legacy_encoding, "replace")
         parts = [part for part in re.split(r"[/\\]", name) if part not in ("", ".", "..")]
-        return "" if any(map(is_clutter, parts)) else "/".join(parts)
+        return "" if any(map(is_litter, parts)) else "/".join(parts)
 
     def _copy(self, content: IO[bytes] | BufferedIOBase) -> Path:
         with tempfile.NamedTemporaryFile(dir=self._into, delete=False) as copy:
