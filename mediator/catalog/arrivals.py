@@ -25,6 +25,8 @@ def new_record(change: Change, slot: Slot, head: Head, path: Value = None) -> Re
     """A given class always wins: `path`, then the record's own. Raises BadValueError if that is no class path."""
     record = Record(0, 0, {ADDED.id: now()}, slot=slot, size=head.size)
     record = with_values(record, conformed(head, change.schema), change.schema)
+    if head.line and (missing := change.missing_fields(record)):  # before its class is made
+        raise BadValueError(f"{missing[0]} is required")
     path = path or head.fields.get(CLASS)
     record = with_guess(record, change, head.guess) if head.guess and not path else with_class(record, change, path)
     if defaults := change.classes.defaults_of(record.class_id):

@@ -15,7 +15,7 @@ from mediator.catalog.indexing import index_change
 from mediator.catalog.locks import WRITING, locked
 from mediator.catalog.models import State
 from mediator.catalog.publishing import publishing
-from mediator.catalog.records import Record, insert_rows, records_having, records_with, write_records
+from mediator.catalog.records import Record, insert_rows, is_same, records_having, records_with, write_records
 from mediator.errors import ConflictError, ForbiddenError
 from mediator.library import Library
 from mediator.planner.rules.access import may_change
@@ -66,7 +66,7 @@ class Change:
 
     def put(self, record: Record, before: Record | None = None) -> None:
         """A document that was published before a field became required may go on without it."""
-        if record == before:
+        if before and record == before and all(is_same(before.fields[key], new) for key, new in record.fields.items()):
             return
         excused = self.missing_fields(before) if before and not before.held else []
         missing = [name for name in self.missing_fields(record) if name not in excused]
@@ -115,8 +115,12 @@ class Change:
         if not (self.before or self.after or self.stale or field_edits or self.undoes or self.classes.edits()):
             return
         self.check()
-        reweighed = [old.id for old, new in field_edits.values() if old and new and old.weight != new.weight]
-        stale = self.stale | {record.id: record for field in reweighed for record in records_having(field)}
+        altered = [
+            old.id
+            for old, new in field_edits.values()
+            if old and new and (old.weight, old.type) != (new.weight, new.type)
+        ]
+        stale = self.stale | {record.id: record for field in altered for record in records_having(field)}
         untouched = {identity: record for identity, record in stale.items() if identity not in self.before}
         before, after = self.before | untouched, self.after | untouched
         indexed = index_change(self.library, self.schema, before, after, stale)

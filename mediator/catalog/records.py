@@ -73,6 +73,13 @@ class Record(msgspec.Struct, frozen=True):
         return Content(self.id, self.fields, self.slot)
 
 
+def is_same(one: object, other: object) -> bool:
+    """To Python 5 equals 5.0, but a field that changes its type must change its values too."""
+    if isinstance(one, tuple) and isinstance(other, tuple):
+        return len(one) == len(other) and all(map(is_same, one, other))
+    return one == other and type(one) is type(other)
+
+
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
     remaining = iter(items)
     while batch := list(islice(remaining, size)):

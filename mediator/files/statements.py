@@ -4,6 +4,7 @@ The text of a document's *main* file is what is searched. The others may be of a
 """
 
 import hashlib
+import unicodedata
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -90,7 +91,7 @@ def remove_file(node: tree.RemoveFile, request: Request) -> Result:
         record = replace(before, files=tuple(file for file in before.files if file.name != old.name))
         if old.key == before.file:
             fields = {field: value for field, value in before.fields.items() if field not in _OF_THE_MAIN_FILE}
-            record = replace(record, fields=fields, file=None, checksum=None, slot=None, size=0)
+            record = replace(record, fields=fields, file=None, checksum=_origin(before, None), slot=None, size=0)
         change.put(record, before)
     return Result.of_write(1, f"removed {old.name!r} from document {record.id}")
 
@@ -133,8 +134,10 @@ def _current(record: Record, node: tree.Expression, binder: Binder) -> File:
 
 
 def _checked(name: str, node: tree.Node) -> str:
-    if not name.strip(". ") or len(name) > MAX_NAME or "/" in name or not name.isprintable():
-        raise DLSQLError(f"a file's name has 1 to {MAX_NAME} printable characters, and no slash", node.position)
+    if not name.strip(". ") or len(name) > MAX_NAME or "/" in name or "Cc" in map(unicodedata.category, name):
+        raise DLSQLError(
+            f"a file's name has 1 to {MAX_NAME} characters, and no slash or control character", node.position
+        )
     return name
 
 
@@ -160,8 +163,13 @@ def _read(library: Library, file: File) -> tuple[Slot, Head] | str:
     return read.notices[0][1].message
 
 
+def _origin(record: Record, main: File | None) -> str | None:
+    """A document from a file of records stays known by that, or loading it again would double the document."""
+    return record.checksum if record.ordinal else main.checksum if main else None
+
+
 def _with_main(change: Change, record: Record, file: File, slot: Slot, head: Head) -> Record:
     edited = tuple(key for key in record.edited if key != "text" and key not in _OF_THE_MAIN_FILE)
     fields = record.fields | {FILENAME.id: file.name}
-    record = replace(record, fields=fields, edited=edited, file=file.key, checksum=file.checksum, ordinal=0)
+    record = replace(record, fields=fields, edited=edited, file=file.key, checksum=_origin(record, file))
     return read_again(change, record, slot, head)

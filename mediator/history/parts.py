@@ -1,11 +1,11 @@
 """A record as independent parts. Two writes to one document conflict only if they touch the same part."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Any
 
 from msgspec.structs import replace
 
-from mediator.catalog.records import Record
+from mediator.catalog.records import Record, is_same
 from query_processor.query.expressions import Key
 from query_processor.segment.overlays import ATTRIBUTES
 
@@ -22,10 +22,19 @@ def part_of(record: Record, part: Key) -> Any:
 
 def changed_parts(old: Record, new: Record) -> list[Key]:
     parts = (*sorted(old.fields.keys() | new.fields.keys()), *ATTRIBUTES, *_ATTRIBUTES_OF)
-    return [part for part in parts if part_of(old, part) != part_of(new, part)]
+    return [part for part in parts if not is_same(part_of(old, part), part_of(new, part))]
 
 
-def with_parts(record: Record, source: Record, parts: Iterable[Key]) -> Record:
+def reverted(now: Record, before: Record, after: Record, set_since: Container[Key]) -> Record:
+    """`now`, without the step from `before` to `after`. What a person has set since stays marked as edited."""
+    edited = [key for key in now.edited if key in before.edited or key not in after.edited or key in set_since]
+    edited += [key for key in before.edited if key not in after.edited and key not in edited]
+    origin = before if (now.checksum, now.ordinal) == (after.checksum, after.ordinal) else now
+    record = _with_parts(now, before, changed_parts(before, after))
+    return replace(record, edited=tuple(edited), checksum=origin.checksum, ordinal=origin.ordinal)
+
+
+def _with_parts(record: Record, source: Record, parts: Iterable[Key]) -> Record:
     fields, attributes, others = dict(record.fields), dict(record.attributes), dict[str, Any]()
     for part in parts:
         if isinstance(part, int):

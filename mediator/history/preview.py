@@ -39,6 +39,8 @@ def _action(before: object, after: object, making: str, ending: str) -> str:
 
 
 def _definitions(change: Change) -> Iterator[Row]:
+    if change.undoes:
+        yield "undo", None, None, "change", change.undoes, None
     for old, new in change.classes.edits().values():
         yield _action(old, new, "create", "drop"), None, None, "class", _class_text(old), _class_text(new)
     for before, after in change.field_edits().values():

@@ -1,40 +1,44 @@
-"""The reverse of a logged change, as a new change. Whatever it touched must still be as it left it."""
+"""The reverse of a logged change, as a new change. No later change that stands may have touched what it did."""
 
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import msgspec
 from django.db.models import Count
-from msgspec.structs import replace
 
 from collector.values import BadValueError, coerce
 from mediator.catalog.change import Change, FieldEdits
 from mediator.catalog.classes import Edits, Node
 from mediator.catalog.models import Document
 from mediator.catalog.paths import folded, parent_of
-from mediator.catalog.records import Record, batches, records_having, records_with
-from mediator.history.blame import Blame
+from mediator.catalog.records import Record, is_same, records_having, records_with
+from mediator.history.blame import Blame, Touched
 from mediator.history.log import record_from
 from mediator.history.models import Entry, Revision
-from mediator.history.parts import changed_parts, part_of, with_parts
+from mediator.history.parts import changed_parts, reverted
+from query_processor.query.expressions import Key
 from query_processor.schema import IDENTIFIER, Field, Value
+
+_TRACED = 100
+"""Documents whose history is read to name the change that filled a class."""
 
 
 class Reverting:
-    def __init__(self, entry: Entry, change: Change) -> None:
+    def __init__(self, first: Entry, entry: Entry, change: Change) -> None:
+        """`entry` is `first`, or its latest redo. That lacks the classes which the undo before it had to leave."""
+        self._class_edits = msgspec.convert(first.classes, Edits, str_keys=True)
         self._entry, self._change, self._blame = entry, change, Blame(entry)
 
     def run(self) -> None:
         self._change.undoes = self._entry.id
         added = {identity for first, last in self._entry.added for identity in range(first, last + 1)}
-        self._remove(added)
-        self._restore({each: states for each, states in self._revisions().items() if each not in added})
+        self._revert_documents(added, {each: pair for each, pair in self._revisions().items() if each not in added})
         self._revert_fields(msgspec.convert(self._entry.fields, FieldEdits, str_keys=True))
-        self._revert_classes(msgspec.convert(self._entry.classes, Edits, str_keys=True))
+        self._revert_classes(self._class_edits)
         for identifier in self._change.taken_identifiers():
-            others = records_with("identifier", [identifier])
-            suspects = chain(*(self._blame.for_arrival(other.id, [IDENTIFIER.id]) for other in others))
+            others = (other.id for other in records_with("identifier", [identifier]))
+            suspects = [entry for other in others for entry in self._blame.for_arrival(other, IDENTIFIER.id)]
             raise self._blame.conflict(suspects, f"gave the identifier {identifier!r} to another document")
 
     # Documents
@@ -48,42 +52,26 @@ class Reverting:
             states[document] = first, record_from(after) if after else None
         return states
 
-    def _remove(self, added: set[int]) -> None:
-        """As it came in, a document is the `before` of the first revision that followed."""
-        current = {record.id: record for record in records_with("id", added)}
-        for ids in batches(sorted(added), 10_000):
-            later = Revision.objects.filter(document__in=ids, entry__gt=self._entry.id).order_by("-id")
-            for document, as_it_came in dict(later.values_list("document", "before")).items():
-                self._require(current.get(document), record_from(as_it_came), None)
-        for record in current.values():
-            self._change.remove(record)
-
-    def _restore(self, revisions: dict[int, tuple[Record, Record | None]]) -> None:
-        current = {record.id: record for record in records_with("id", revisions)}
+    def _revert_documents(self, added: set[int], revisions: dict[int, tuple[Record, Record | None]]) -> None:
+        """What no entry did is derived, as the text from OCR is, and stands in nobody's way."""
+        expected = sorted(added.union(each for each, (_, after) in revisions.items() if after))
+        current, touched = {record.id: record for record in records_with("id", expected)}, self._blame.touched(expected)
+        for document in expected:
+            if document not in current:
+                raise self._blame.conflict(self._blame.for_deletion(document), f"deleted document {document}")
+        for document in sorted(added):
+            self._require_untouched(document, touched[document], touched[document])
+            self._change.remove(current[document])
         for document, (before, after) in revisions.items():
             if after is None:
-                self._change.put(before, current.get(document))
-                continue
-            parts = changed_parts(before, after)
-            now = self._require(current.get(document), after, parts)
-            edited = tuple(key for key in now.edited if key in before.edited or key not in after.edited)
-            record = replace(
-                with_parts(now, before, parts), edited=(*edited, *(k for k in before.edited if k not in edited))
-            )
-            if (now.checksum, now.ordinal) == (after.checksum, after.ordinal):
-                record = replace(record, checksum=before.checksum, ordinal=before.ordinal)
-            self._change.put(record, now)
+                self._change.put(before)
+            else:
+                self._require_untouched(document, touched[document], changed_parts(before, after))
+                self._change.put(reverted(current[document], before, after, touched[document]), current[document])
 
-    def _require(self, now: Record | None, left: Record, parts: list[int | str] | None) -> Record:
-        """A difference that no entry made is derived, as the text from OCR is, and stands in nobody's way."""
-        if now is None:
-            raise self._blame.conflict(self._blame.for_document(left.id, ()), f"deleted document {left.id}")
-        differing = (
-            changed_parts(left, now) if parts is None else [p for p in parts if part_of(left, p) != part_of(now, p)]
-        )
-        if differing and (suspects := self._blame.for_document(left.id, differing)):
-            raise self._blame.conflict(suspects, f"also changed document {left.id}")
-        return now
+    def _require_untouched(self, document: int, touched: Touched, parts: Iterable[Key]) -> None:
+        if suspects := [touched[part] for part in parts if part in touched]:
+            raise self._blame.conflict(suspects, f"also changed document {document}")
 
     # Fields
 
@@ -97,13 +85,13 @@ class Reverting:
             change.set_field(field_id, before)
             for record in records_having(field_id):
                 if record.id not in change.before and not _fits(before, record.fields[field_id]):
-                    raise blame.conflict(blame.for_arrival(record.id, [field_id]), f"set it in document {record.id}")
+                    raise blame.conflict(blame.for_arrival(record.id, field_id), f"set it in document {record.id}")
         for record in change.after.values():
             old = change.before[record.id].fields if record.id in change.before else {}
             for field_id, value in record.fields.items():
-                is_doubtful = field_id in edits or old.get(field_id) != value
+                is_doubtful = field_id in edits or not is_same(old.get(field_id), value)
                 if is_doubtful and not _fits(change.schema.by_id.get(field_id), value):
-                    suspects = blame.for_field(field_id) or blame.for_arrival(record.id, [field_id])
+                    suspects = blame.for_field(field_id) + blame.for_arrival(record.id, field_id)
                     raise blame.conflict(suspects, f"changed a field that document {record.id} needs")
 
     # Classes
@@ -140,7 +128,7 @@ class Reverting:
         counts.update(record.class_id for record in self._change.after.values())
         return set(+counts)
 
-    def _faults(self, nodes: dict[int, Node], filled: set[int]) -> Iterator[tuple[list[Entry], str]]:
+    def _faults(self, nodes: dict[int, Node], filled: set[int]) -> Iterator[tuple[list[int], str]]:
         """Why these classes would not make a tree with all its documents in leaves."""
         blame = self._blame
         ids: dict[str, int] = {}
@@ -152,25 +140,22 @@ class Reverting:
         for class_id, node in nodes.items():
             parent = parent_of(folded(node.path))
             if parent and parent not in ids:
-                yield blame.for_class(class_id) + self._ending(parent), f"left no place for class '{node.path}'"
+                yield blame.for_class(class_id) + blame.for_path(parent), f"left no place for class '{node.path}'"
             elif parent and ids[parent] in filled:
                 yield blame.for_class(class_id) + self._filling(ids[parent]), f"left no room for class '{node.path}'"
 
-    def _filling(self, class_id: int) -> list[Entry]:
-        documents = Document.objects.filter(in_class=class_id).values_list("id", flat=True)
-        newcomer = next((each for each in documents.order_by("-id") if each not in self._change.before), None)
-        return [] if newcomer is None else self._blame.for_arrival(newcomer, ["class"])
-
-    def _ending(self, path: str) -> list[Entry]:
-        return [
-            entry
-            for entry in self._blame.later()
-            if any(before and folded(before["path"]) == path for before, _ in entry.classes.values())
-        ]
+    def _filling(self, class_id: int) -> list[int]:
+        """Those that brought a document into a class, and leave it there."""
+        documents = Document.objects.filter(in_class=class_id).order_by("-id").values_list("id", flat=True)
+        changed, after = self._change.before, self._change.after
+        staying = (
+            each for each in documents if each not in changed or (each in after and after[each].class_id == class_id)
+        )
+        return next(filter(None, (self._blame.for_arrival(each, "class") for each in islice(staying, _TRACED))), [])
 
 
 def _fits(field: Field | None, value: Value) -> bool:
     try:
-        return field is not None and coerce(field, value) == value
+        return field is not None and is_same(coerce(field, value), value)
     except BadValueError:
         return False

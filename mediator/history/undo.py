@@ -1,5 +1,7 @@
 """UNDO. An undo is a change like any other, so it can be undone too."""
 
+from collections.abc import Mapping
+
 from django.db import transaction
 
 from dlsql_grammar import tree
@@ -21,36 +23,53 @@ _QUOTED = 100
 @statement(tree.Undo, needs=Role.CURATOR)
 def undo(node: tree.Undo, request: Request) -> Result:
     with changing(request) as change:
-        entry = _chosen(node, request)
-        if entry.kind is None:
-            Reverting(entry, change).run()
-        elif not request.is_preview:
+        undone_by = dict(Entry.objects.exclude(undoes=None).values_list("undoes", "id"))
+        entry = _chosen(node, request, undone_by)
+        _check(entry, node, request, undone_by)
+        latest = Entry.objects.get(id=_latest_form(entry.id, undone_by))
+        if latest.kind is None:
+            Reverting(entry, latest, change).run()
+        else:
             with transaction.atomic():
-                reverse = UNDOERS[entry.kind](entry.data, request.who)
-                mark_undone(entry, by=log_other(request, request.cause.statement, entry.kind, reverse))
+                reverse = UNDOERS[latest.kind](latest.data, request.who)
+                mark_undone(latest, by=log_other(request, request.cause.statement, latest.kind, reverse))
+                transaction.set_rollback(request.is_preview)
+            change.undoes = latest.id if request.is_preview else None
     count = len(change.before.keys() | change.after.keys())
     quoted = entry.statement if len(entry.statement) <= _QUOTED else f"{entry.statement[:_QUOTED]}…"
     return Result.of_write(count, f"undid change {entry.id} ({counted(count, 'document')}): {quoted}")
 
 
-def _chosen(node: tree.Undo, request: Request) -> Entry:
-    """Without a number, the latest change that is in force and is no undo: so each UNDO goes a step further back."""
+def _latest_form(entry: int, undone_by: Mapping[int, int]) -> int:
+    """A change that was undone and redone is in force through its redo, so that is what an undo reverses."""
+    while entry in undone_by:
+        entry = undone_by[entry]
+    return entry
+
+
+def _chosen(node: tree.Undo, request: Request, undone_by: Mapping[int, int]) -> Entry:
+    """Without a number, the change that was last made or redone: so each UNDO goes a step further back."""
     entries = entries_of(request.who)
     if node.change is None:
-        entry = entries.filter(is_undone=False, undoes=None).order_by("-id").first()
-        if entry is None:
+        in_force = entries.filter(is_undone=False, undoes=None).values_list("id", flat=True)
+        candidates = [*in_force.order_by("-id")[:1], *in_force.filter(id__in=Entry.objects.values("undoes"))]
+        if not candidates:
             raise NotFoundError("there is no change to undo", node.position)
-    else:
-        number = Binder({}, request.parameters).count(node.change)
-        if (entry := entries.filter(id=number).first()) is None:
-            raise NotFoundError(f"there is no change {number}", node.change.position, "SHOW changes lists them.")
+        return entries.get(id=max(candidates, key=lambda each: _latest_form(each, undone_by)))
+    number = Binder({}, request.parameters).count(node.change)
+    if entry := entries.filter(id=number).first():
+        return entry
+    raise NotFoundError(f"there is no change {number}", node.change.position, "SHOW changes lists them.")
+
+
+def _check(entry: Entry, node: tree.Undo, request: Request, undone_by: Mapping[int, int]) -> None:
     if entry.is_undone:
-        undoing = Entry.objects.filter(undoes=entry).latest("id")
-        raise ConflictError(f"change {entry.id} was undone already, by change {undoing.id}", node.position)
+        undoing = _latest_form(entry.id, undone_by)
+        advice = f"UNDO CHANGE {undoing} redoes it."
+        raise ConflictError(f"change {entry.id} was undone already, by change {undoing}", node.position, advice)
     if entry.is_final:
         days = f"{request.library.config.keep_deleted_days:g}"
         message = f"change {entry.id} cannot be undone: it is of a kind that never can, or more than {days} days old"
         raise ConflictError(message, node.position, "UNDO CHANGE n names another.")
     if entry.job and unfinished().filter(id=entry.job).exists():
         raise ConflictError(f"change {entry.id} is still being made", node.position, f"CANCEL JOB {entry.job} first.")
-    return entry

@@ -18,8 +18,6 @@ from mediator.request import Request
 from mediator.result import Result, counted
 from query_processor.segment.overlays import ATTRIBUTES
 
-MAX_SCHEME_BYTES = 16 << 20
-
 
 @statement(tree.CreateClass)
 def create_class(node: tree.CreateClass, request: Request) -> Result:
@@ -55,8 +53,9 @@ def rename_class(node: tree.RenameClass, request: Request) -> Result:
             _check_apart(path, new_path, node.new_path)
             if new_path in change.classes:
                 raise ConflictError(f"class '{new_path}' exists", node.new_path.position, "MERGE CLASS joins two.")
+        moved = change.classes.id_of(path)
         change.classes.move(path, new_path)
-    return Result.of_write(0, f"class '{path}' is now '{new_path}'", *change.classes.notes)
+    return Result.of_write(0, f"class '{path}' is now '{change.classes.path_of(moved)}'", *change.classes.notes)
 
 
 @statement(tree.MergeClass)
@@ -101,14 +100,13 @@ def drop_class(node: tree.DropClass, request: Request) -> Result:
 
 @statement(tree.ImportClasses)
 def import_classes(node: tree.ImportClasses, request: Request) -> Result:
-    from collector.schemes import read_scheme
+    from collector.schemes import MAX_BYTES, read_scheme
 
     binder = Binder({}, request.parameters)
     file, top = bind_file(node.path, binder, request), bind_path(node.into, binder) if node.into else ""
     try:
-        if file.stat().st_size > MAX_SCHEME_BYTES:
-            raise UnreadableFileError(f"a scheme may have at most {MAX_SCHEME_BYTES >> 20} MB")
-        paths = [class_path(f"{top}/{path}") for path in read_scheme(file.read_bytes())]
+        with file.open("rb") as scheme:
+            paths = [class_path(f"{top}/{path}") for path in read_scheme(scheme.read(MAX_BYTES + 1))]
     except UnreadableFileError as error:
         raise DLSQLError(f"{binder.text(node.path)}: {error}", node.path.position) from None
     with changing(request) as change:
