@@ -1,4 +1,4 @@
-"""docs/dlsql.md is complete, and its examples give what it says."""
+"""docs/dlsql.md is complete, and its examples and those of docs/upkeep.md give what they say."""
 
 import re
 
@@ -11,7 +11,7 @@ from query_processor.schema import Schema
 from tests.support.command_line import ROOT
 from tests.support.dlsql_cases import cases_in
 
-MANUAL = (ROOT / "docs" / "dlsql.md").read_text("utf-8")
+MANUAL, GUIDE = ((ROOT / "docs" / name).read_text("utf-8") for name in ("dlsql.md", "upkeep.md"))
 
 
 def section(heading):
@@ -22,8 +22,9 @@ def table_rows(heading):
     return [line for line in section(heading).splitlines() if line.startswith("| `")]
 
 
-def test_the_examples_give_what_the_manual_says(library):
-    cases = cases_in("\n".join(re.findall(r"```sql\n(.*?)```", MANUAL, re.DOTALL)))
+@pytest.mark.parametrize("page", [MANUAL, GUIDE], ids=["manual", "guide"])
+def test_the_examples_give_what_the_page_says(library, page):
+    cases = cases_in("\n".join(re.findall(r"```sql\n(.*?)```", page, re.DOTALL)))
     assert len(cases) > 10
     for case in cases:
         assert case.outcome() == case.expected, case.statement
@@ -32,6 +33,7 @@ def test_the_examples_give_what_the_manual_says(library):
 @pytest.mark.parametrize(("kind", "relation"), STATEMENTS)
 def test_every_statement_is_in_the_manual(kind, relation):
     keywords = " ".join(re.findall("[A-Z][a-z]+", kind.__name__)).upper()
+    keywords = re.sub(r"RENAME (\w+)", r"ALTER \1 \\S+ RENAME", keywords)
     pattern = rf"`{keywords}( INTO| FROM)? {relation}\b" if relation else rf"`{keywords}\b"
     assert any(re.search(pattern, row.split(" | ")[0]) for row in table_rows("Statements"))
 
