@@ -1,6 +1,8 @@
 """The `dlserver` command. Results go to standard output; progress and errors go to standard error."""
 
 import argparse
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -20,8 +22,18 @@ _DJANGO_COMMANDS = ("changepassword", "check", "createsuperuser", "makemigration
 _INTERRUPTED = 130
 
 
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"dlserver {version('dlserver')}")
+        parser.exit()
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser("dlserver", description="A parallel digital library server.")
+    parser.epilog = "`dlserver changepassword USER` sets an account's password."
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name in COMMANDS:
         module = import_module(f"dlserver.commands.{name}")
@@ -54,6 +66,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _prepare_process() -> None:
+    # Imports make a great many objects that last. Looking for garbage among them took a third of a cold query.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -3,8 +3,10 @@
 import hashlib
 import logging
 import os
+import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -23,6 +25,8 @@ INT32S = numba.int32[::1]
 BYTES = numba.uint8[::1]
 MASK = numba.boolean[::1]
 TABLE = numba.int64[:, ::1]
+
+_BLAS = "scipy.linalg.cython_blas"
 
 logger = logging.getLogger(__name__)
 
@@ -43,12 +47,23 @@ def kernel(*arguments: object) -> Callable[[F], F]:
     def compiled(function: F) -> F:
         usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _cache_folder()
         try:
-            with event.install_listener("numba:compile", _Announcer()):
+            with event.install_listener("numba:compile", _Announcer()), _without_blas():
                 return cast(F, numba.njit([arguments], cache=True, nogil=True, error_model="numpy")(function))
         finally:
             numba.config.CACHE_DIR = usual_folder
 
     return compiled
+
+
+@contextmanager
+def _without_blas() -> Iterator[None]:
+    """numba imports SciPy's linear algebra only to learn whether it is there, which costs a cold process 0.2 s."""
+    sys.modules.setdefault(_BLAS, None)  # type: ignore[arg-type]
+    try:
+        yield
+    finally:
+        if sys.modules[_BLAS] is None:
+            del sys.modules[_BLAS]
 
 
 @cache
