@@ -1,9 +1,9 @@
 """The stretch of a text that best shows why it matched."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 from query_processor.analysis.words import located_words, mend, words
@@ -11,7 +11,10 @@ from query_processor.analysis.words import located_words, mend, words
 LENGTH = 240
 """About how many characters a snippet has."""
 
-_PIECE = 1_500
+Located = tuple[str, int, int]
+"""A stem, and where its word starts and ends."""
+
+_PIECE = 1_000
 _SPACE = re.compile(r"\s+")
 _BOUNDARY = re.compile(r"[\s。，、]")
 
@@ -30,19 +33,24 @@ def opening(text: str) -> Snippet:
     return Snippet(shown[: cut if (cut := shown.rfind(" ", 0, LENGTH)) > LENGTH // 2 else LENGTH] + "…")
 
 
-def best_fragment(text: str, weights: Mapping[str, int], stem: Callable[[str], str]) -> Snippet:
-    """`weights` has the stems that this text is known to hold. Nothing is cut off, however long the text."""
+def best_fragment(
+    text: str, weights: Mapping[str, int], stem: Callable[[str], str], phrases: Sequence[Sequence[str]] = ()
+) -> Snippet:
+    """The text is known to hold the stems of `weights`, and these phrases of them. However long, all of it counts."""
     from whoosh.analysis import Token
     from whoosh.highlight import ContextFragmenter
 
     text = mend(text)
-    start, end = _best_piece(text, weights, stem)
+    start, end = _best_piece(text, weights, stem, phrases)
     piece = _tidied(text[start:end])
+
+    located = [(stem(word), start, end) for word, start, end in located_words(piece)]
+    if around := _around_a_phrase(located, phrases):
+        located = around
 
     def tokens() -> Iterator[Any]:
         token = Token(chars=True)
-        for position, (word, token.startchar, token.endchar) in enumerate(located_words(piece)):
-            token.text, token.pos = stem(word), position
+        for token.pos, (token.text, token.startchar, token.endchar) in enumerate(located):
             token.matched = token.text in weights
             yield token
 
@@ -61,19 +69,37 @@ def best_fragment(text: str, weights: Mapping[str, int], stem: Callable[[str], s
     return Snippet(before + piece[first:last] + after, tuple(marks))
 
 
-def _best_piece(text: str, weights: Mapping[str, int], stem: Callable[[str], str]) -> tuple[int, int]:
+def _best_piece(
+    text: str, weights: Mapping[str, int], stem: Callable[[str], str], phrases: Sequence[Sequence[str]]
+) -> tuple[int, int]:
     """Finding where words stand is slow, so a long text is first narrowed to a piece. Pieces overlap."""
     if len(text) <= 2 * _PIECE:
         return 0, len(text)
-    best, best_worth, whole = (0, _PIECE), 0, sum(weights.values())
+    best, best_worth, whole = (0, _PIECE), (0, 0), (len(phrases), sum(weights.values()))
     for offset in range(0, len(text), _PIECE):
         start, end = _boundary(text, offset - LENGTH), _boundary(text, offset + _PIECE + LENGTH)
-        held = weights.keys() & map(stem, set(words(text[start:end])))
-        if (worth := sum(weights[each] for each in held)) > best_worth:
+        stems = list(map(stem, words(text[start:end])))
+        worth = _phrases_in(stems, phrases), sum(weights[each] for each in weights.keys() & stems)
+        if worth > best_worth:
             best, best_worth = (start, end), worth
         if worth == whole:
             break
     return best
+
+
+def _around_a_phrase(located: list[Located], phrases: Sequence[Sequence[str]]) -> list[Located]:
+    """The words near the first phrase. Left to itself, the fragmenter may end a fragment in the middle of one."""
+    stems = [each for each, _, _ in located]
+    for first, phrase in product(range(len(stems)), phrases):
+        if stems[first : first + len(phrase)] == list(phrase):
+            start, end = located[first][1] - LENGTH // 3, located[first + len(phrase) - 1][2] + LENGTH // 2
+            return [each for each in located if start <= each[1] and each[2] <= end]
+    return []
+
+
+def _phrases_in(stems: Sequence[str], phrases: Sequence[Sequence[str]]) -> int:
+    joined = f" {' '.join(stems)} " if phrases else ""
+    return sum(f" {' '.join(phrase)} " in joined for phrase in phrases)
 
 
 def _boundary(text: str, offset: int) -> int:

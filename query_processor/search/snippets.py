@@ -35,8 +35,12 @@ def find_snippets(space: Rows, rows: Ints, postings: Postings, query: SubQuery, 
     for stem, weight in weights.items():
         for element in elements_holding([stem]):
             held[element][stem] = weight
-    phrases = {leaf for leaf in leaves(query.match) if isinstance(leaf, Words) and len(leaf.words) > 1}
-    with_phrase = {each for leaf in phrases for each in elements_holding(postings.stems(leaf.words), leaf.distance)}
+    with_phrase: dict[int, list[list[str]]] = defaultdict(list)
+    for leaf in dict.fromkeys(leaves(query.match)):
+        if isinstance(leaf, Words) and len(leaf.words) > 1:
+            stems = postings.stems(leaf.words)
+            for element in elements_holding(stems, leaf.distance):
+                with_phrase[element] += [stems] if leaf.distance is None else []
     kinds = shelf.numbers("element_kinds")
 
     def worth(element: int) -> tuple[bool, int, bool]:
@@ -46,7 +50,7 @@ def find_snippets(space: Rows, rows: Ints, postings: Postings, query: SubQuery, 
         elements = space.elements_of(row)
         best = max((element for element in elements if element in held), key=worth, default=None)
         if best is not None:
-            return best_fragment(space.own_text(best), held[best], stemmer(shelf.language))
+            return best_fragment(space.own_text(best), held[best], stemmer(shelf.language), with_phrase.get(best, ()))
         if isinstance(space, Documents) and (abstract := space.fetch(ABSTRACT.id, np.array([row]))[0]):
             return opening(str(abstract))
         readable = sorted(elements, key=lambda element: kinds[element] in _APPARATUS) if sees_body else []

@@ -93,3 +93,9 @@ def test_a_fragment_prefers_the_words_side_by_side():
 def test_an_opening_ends_at_a_word():
     assert opening("word " * 500).text.endswith("word…")
     assert opening(" \n").text is None
+
+
+@pytest.mark.parametrize("filler", range(0, 400, 7))
+def test_the_fragment_for_a_phrase_shows_it_whole(filler):
+    text = "descent is no gradient. " + "coordinate descent " * filler + "the gradient descent method " + "more " * 900
+    assert "gradient descent" in best_fragment(text, {"gradient": 1, "descent": 1}, str, [["gradient", "descent"]]).text
