@@ -89,7 +89,7 @@ def _with_scans(
     if options.ocr and ocr.available():
         return ocr.recognise(path, reading, scanned, options, progress), 0
     warning = "1 page is a scan" if len(scanned) == 1 else f"{len(scanned)} pages are scans"
-    warning += ", whose words cannot be searched until OCR has read them"
+    warning += ", whose words cannot be searched without OCR"
     if not ocr.available():
         warning += f"; install Tesseract with {TESSERACT.how_to_install}, then run REREAD"
     return replace(reading, warnings=(*reading.warnings, warning)), len(scanned)

@@ -36,7 +36,7 @@ class _DiedError(Exception):
 
     def cause(self, limits: Limits) -> str:
         if self.status == -signal.SIGALRM:
-            return f"reading it took more than {limits.seconds} seconds; the setting file_seconds raises the limit"
+            return f"reading it took more than {limits.seconds} s; the setting file_seconds raises the limit"
         return (
             f"its reader crashed ({self.how()}); the file is damaged, or needs more than "
             f"{limits.megabytes:,} MB of memory, which the setting file_megabytes raises"

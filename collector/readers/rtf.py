@@ -19,7 +19,8 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _BODY, _NOTE, _SKIPPED = "body", "footnote", "skipped"
-_KEPT_APART = frozenset({"fonttbl", "stylesheet", "title", "author", "keywords", "propname", "staticval", _NOTE})
+_PROPERTIES = ("title", "author", "keywords")
+_KEPT_APART = frozenset({"fonttbl", "stylesheet", *_PROPERTIES, "propname", "staticval", _NOTE})
 _UNREAD = re.compile(
     "colortbl|info|pict|objdata|fldinst|nonshppict|nonesttables|shprslt|sp|xe|tc|(?:header|footer)[lrf]?|listtable"
 )
@@ -102,7 +103,7 @@ class _Document:
     def reading(self, *warnings: str) -> Reading:
         self._emit()
         self._end_paragraph(replace(self._groups[-1], destination=_BODY, in_table=False))
-        title, authors, keywords = map(self._property, ("title", "author", "keywords"))
+        title, authors, keywords = map(self._property, _PROPERTIES)
         embedded = by_key(self._custom, self._own_fields) | declared(title=title, authors=authors, keywords=keywords)
         return unpaged(self._blocks + self._notes, embedded, warnings=warnings)
 
@@ -147,6 +148,8 @@ class _Document:
         starred, self._starred = self._starred, word == "*"
         if word in _KEPT_APART and (group.destination != _SKIPPED or word != _NOTE):
             group.destination = word
+            if word in _PROPERTIES:  # it may come twice: for old readers, and then in Unicode
+                self._paragraphs.pop(word, None)
         elif _UNREAD.fullmatch(word) or (starred and word not in _READ_THOUGH_STARRED):
             group.destination = _SKIPPED
         elif word in _SIGNS:

@@ -51,7 +51,8 @@ def _paragraphs(lines: list[str]) -> Iterator[str]:
     width = median(map(len, lines)) if lines else 0
     start = 0
     for end, line in enumerate(lines, 1):
-        if end == len(lines) or len(line) < width / 2 or len(line) > _WIDEST_WRAPPED_LINE:
+        is_wrapped = width / 2 <= len(line) <= _WIDEST_WRAPPED_LINE
+        if end == len(lines) or not (is_wrapped or _BROKEN_WORD.search(f"{line[-80:]}\n{lines[end][:80]}")):
             yield "\n".join(lines[start:end])
             start = end
 

@@ -37,7 +37,11 @@ def queue_ocr(running: RunningJob, scans: Counter[int]) -> list[str]:
     seconds = ocr.SECONDS_PER_PAGE * max(max(scans.values()), scans.total() / worker_count(running.library.transport))
     estimate = counted(math.ceil(seconds), "second") if seconds < 90 else counted(round(seconds / 60), "minute")
     sequel = running.follow_with("ocr", list(scans))
-    return [f"job {sequel.id} reads {counted(scans.total(), 'scanned page')} by OCR, in about {estimate}"]
+    news = f"job {sequel.id} reads {counted(scans.total(), 'scanned page')} by OCR, in about {estimate}"
+    if not running.observer.waits_for_sequels:
+        return [news]
+    running.observer.notice(news)  # now, since this caller sees the summary only when that job has ended too
+    return []
 
 
 @job("ocr")

@@ -50,7 +50,7 @@ def never_ending(store):
 
 def test_a_file_that_hangs_its_reader_is_stopped_and_named(store, pool):
     read = pool.perform(task_around(store, never_ending(store), Limits(seconds=4)))
-    assert "more than 4 seconds" in refusal(store, read)
+    assert "more than 4 s" in refusal(store, read)
 
 
 def test_a_file_that_takes_too_much_memory_is_stopped_and_named(store, pool):

@@ -117,3 +117,14 @@ def test_a_part_over_the_limit_is_not_unpacked(tmp_path, monkeypatch):
     monkeypatch.setattr(zipped_documents, "MAX_TEXT_BYTES", 100)
     with pytest.raises(UnreadableFileError, match="limit"):
         reading_of(tmp_path, SAMPLES["docx"])
+
+
+def test_an_rtf_title_that_comes_twice_is_taken_in_unicode(tmp_path):
+    content = r"{\rtf1{\info{\upr{\title ??}{\*\ud{\title \u22270?\u20070?}}}}Text.\par}"
+    assert reading_of(tmp_path, content).embedded["title"] == "图书"
+
+
+@pytest.mark.parametrize("line", ["On re-", "word " * 40 + "re-"])
+def test_a_broken_word_is_mended_whatever_the_length_of_its_line(tmp_path, line):
+    content = f"{line}\ntrieval, in a line of the usual width for a text\nand another line of about the same width."
+    assert any("retrieval" in block.text for block in reading_of(tmp_path, content).pages[0].blocks)
