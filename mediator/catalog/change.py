@@ -14,6 +14,7 @@ from mediator.catalog.classes import ClassTree
 from mediator.catalog.indexing import index_change
 from mediator.catalog.locks import WRITING, locked
 from mediator.catalog.models import State
+from mediator.catalog.origins import revert_origins
 from mediator.catalog.publishing import publishing
 from mediator.catalog.records import Record, insert_rows, is_same, records_having, records_with, write_records
 from mediator.errors import ConflictError, ForbiddenError
@@ -132,6 +133,8 @@ class Change:
             ]
             write_records(records, replaced=before)
             insert_rows("catalog_earlierorigin", ("document", "checksum", "ordinal"), self.earlier_origins)
+            if self.undoes:
+                revert_origins(self.before, self.after)
             self.classes.save()
             if field_edits:
                 self.state.fields = msgspec.to_builtins(self.schema.fields)

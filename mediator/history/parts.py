@@ -21,7 +21,7 @@ def part_of(record: Record, part: Key) -> Any:
 
 
 def changed_parts(old: Record, new: Record) -> list[Key]:
-    parts = (*sorted(old.fields.keys() | new.fields.keys()), *ATTRIBUTES, *_ATTRIBUTES_OF)
+    parts: tuple[Key, ...] = (*sorted(old.fields.keys() | new.fields.keys()), *ATTRIBUTES, *_ATTRIBUTES_OF)
     return [part for part in parts if not is_same(part_of(old, part), part_of(new, part))]
 
 

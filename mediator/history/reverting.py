@@ -107,7 +107,8 @@ class Reverting:
             if before:
                 nodes[class_id] = before
         made = [each for each, (before, after) in edits.items() if not before and after and nodes.get(each) == after]
-        children = Counter(parent_of(folded(node.path)) for node in nodes.values())
+        restored = {each for each, (before, _) in edits.items() if before}  # their own parents come back with them
+        children = Counter(parent_of(folded(node.path)) for each, node in nodes.items() if each not in restored)
         for class_id in sorted(made, key=lambda each: nodes[each].path, reverse=True):
             path = folded(nodes[class_id].path)
             if not (is_incidental and (class_id in filled or children[path])):
