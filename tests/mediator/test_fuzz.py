@@ -144,6 +144,41 @@ class Statements(random.Random):
         ]
         return " ".join(filter(None, clauses))
 
+    def upkeep(self):
+        def path():
+            return self.choice(["'a'", "'a/x'", "'b'", "'n/m'", self.text()])
+
+        def options(*names):
+            return f"WITH {self.choice(names)} = {self.choice([self.constant(), 'TRUE', '[]', '?'])}"
+
+        def field():
+            return self.choice(["own", "own", "own", "other", "volume", "id", "added", '""'])
+
+        kind = self.choice(["", "TEXT", "INTEGER", "NUMBER", "DATE", f"ONE OF ({self.several(self.text)})"])
+        settings = options("multiple", "required", "facet", "weight")
+        forms = [
+            f"CREATE FIELD {field()} {kind} {self.choice(['', settings])}",
+            f"ALTER FIELD {field()} {kind} {settings}",
+            f"ALTER FIELD {field()} RENAME TO {field()}",
+            f"DROP FIELD {field()}",
+            f"UPDATE documents SET own = {self.choice(['append', 'remove'])}(own, {self.constant()}) WHERE id < 4",
+            f"ALTER CLASS {path()} {options('access', 'file_access', 'embargo_until')}",
+            f"ALTER CLASS {path()} RENAME TO {path()}",
+            f"MERGE CLASS {path()} INTO {path()}",
+            f"SPLIT CLASS {path()} INTO ({self.several(path)}) {self.choice(['', options('clustering')])}",
+            f"DROP CLASS {path()}",
+            f"IMPORT CLASSES {self.text()}",
+            f"UNDO CHANGE {self.choice([self.randint(2, 30), 0, 2**63 - 1])}",
+            f"CANCEL JOB {self.count()}",
+            f"ADD FILE '{__file__}' TO DOCUMENT {self.count()} {options('name')}",
+            f"REPLACE FILE {self.text()} IN DOCUMENT {self.count()} WITH '{__file__}'",
+            f"REMOVE FILE {self.text()} FROM DOCUMENT {self.count()}",
+            f"{self.choice(['CREATE', 'ALTER'])} USER {path()} {options('role', 'groups', 'email', 'active')}",
+            f"{self.choice(['CREATE GROUP', 'DROP GROUP', 'DROP USER', 'CREATE TOKEN FOR'])} {path()}",
+            f"DROP TOKEN {self.count()}",
+        ]
+        return self.choice(forms)
+
     def statement(self):
         self._theme = self.choice([OF_NUMBERS, OF_TEXTS, ANYTHING])
         columns, target = self.columns("documents"), self.choice(WRITABLE)
@@ -154,6 +189,8 @@ class Statements(random.Random):
             lambda: f"CREATE CLASS {self.text()}",
             lambda: f"APPROVE WHERE {self.condition(self.columns('review'), 1)}",
         ]
+        if self.random() < 0.08:
+            return self.maybe(0.2, lambda: "PREVIEW ") + self.upkeep()
         if self.random() < 0.05:
             return self.choice(writes)()
         return self.choice(["", "", "", "EXPLAIN ANALYZE "]) + self.select()
