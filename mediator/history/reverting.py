@@ -56,8 +56,9 @@ class Reverting:
         """What no entry did is derived, as the text from OCR is, and stands in nobody's way."""
         expected = sorted(added.union(each for each, (_, after) in revisions.items() if after))
         current, touched = {record.id: record for record in records_with("id", expected)}, self._blame.touched(expected)
-        for document in expected:
-            if document not in current:
+        for document in (each for each in expected if each not in current):
+            before, after = revisions.get(document, (None, None))
+            if not (before and after) or changed_parts(before, after):  # setting a value that it had changed nothing
                 raise self._blame.conflict(self._blame.for_deletion(document), f"deleted document {document}")
         for document in sorted(added):
             self._require_untouched(document, touched[document], touched[document])
@@ -65,7 +66,7 @@ class Reverting:
         for document, (before, after) in revisions.items():
             if after is None:
                 self._change.put(before)
-            else:
+            elif document in current:
                 self._require_untouched(document, touched[document], changed_parts(before, after))
                 self._change.put(reverted(current[document], before, after, touched[document]), current[document])
 

@@ -17,6 +17,12 @@ def test_an_undo_does_not_overwrite_a_later_change_that_came_back_to_the_same_va
         library.execute("UNDO CHANGE 2")
 
 
+def test_a_deleted_document_that_an_update_left_as_it_was_does_not_block_its_undo(library):
+    library.execute("INSERT INTO documents (year) VALUES (1), (2)")
+    run(library, "UPDATE documents SET year = 1", "DELETE FROM documents WHERE id = 1", "UNDO CHANGE 2")
+    assert library.rows("SELECT id, year FROM documents") == [[2, 2]]
+
+
 def test_a_split_is_undone_and_redone_and_undone_again(library):
     library.execute("INSERT INTO documents (title, class) VALUES ('Owls', 'b'), ('Emus', 'b')")
     run(library, "SPLIT CLASS 'b' INTO ('b/x', 'b/y') WITH clustering = true", "UNDO", "UNDO CHANGE 3")
