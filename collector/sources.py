@@ -32,6 +32,14 @@ def readable_name(name: str | Path) -> str:
         return raw.decode("cp1252", errors="replace")
 
 
+def is_within(path: Path, folders: Iterable[Path], private: Path | None) -> bool:
+    """After following links. A folder that holds the `private` one does not open it; only one inside that does."""
+    real, hidden = Path(os.path.realpath(path)), private.resolve() if private else None
+    if hidden and real.is_relative_to(hidden):
+        folders = (folder for folder in folders if hidden in folder.parents)
+    return any(real.is_relative_to(folder) for folder in folders)
+
+
 def find_files(
     paths: Iterable[str | Path], within: Iterable[Path] | None = None, skip: Path | None = None
 ) -> Iterator[Source]:
@@ -45,7 +53,7 @@ def find_files(
     def under(path: Path, shown: str, folders: tuple[str, ...] | None) -> Iterator[Source]:
         source = Source(path, shown, folders or ())
         try:
-            if allowed is not None and not any(path.resolve().is_relative_to(folder) for folder in allowed):
+            if allowed is not None and not is_within(path, allowed, skip):
                 yield _refused(source, "it is outside the library's import folders")
             elif not path.is_dir():
                 path.stat()

@@ -6,6 +6,7 @@ one cache. The parent loads code and holds nothing open; connections, threads an
 
 import logging
 import socket
+import struct
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -21,6 +22,7 @@ from dlserver.listening import host_names, site_url
 from dlsql_grammar.errors import DLSQLError
 
 _THREADS = 16
+_SECONDS_OF_SILENCE = 15
 _SECONDS_FOR_REQUESTS = 1
 _SECONDS_FOR_JOBS = 2
 _SECONDS_TO_STOP = 5
@@ -31,6 +33,8 @@ class Server(BaseApplication):  # type: ignore[misc]
     def __init__(self, host: str, listener: socket.socket) -> None:
         self.url = site_url(host, listener.getsockname()[1])
         self._host = host
+        # Each connection inherits this. Without it, a few clients that stop sending would hold every thread.
+        listener.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", _SECONDS_OF_SILENCE, 0))
         self._descriptor = listener.detach()
         super().__init__()
 

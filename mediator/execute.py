@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from datetime import date
 from decimal import Decimal
@@ -15,12 +16,13 @@ from collector.values import BadValueError, clean_text
 from dlsql_grammar import tree
 from dlsql_grammar.errors import DLSQLError, did_you_mean
 from dlsql_grammar.parser import parameter_count, parse
-from mediator.errors import UnavailableError, require
+from mediator.errors import DeadlineError, UnavailableError, require
 from mediator.library import current_library
 from mediator.registry import STATEMENTS, Statement
 from mediator.request import SILENCE, Observer, Request
 from mediator.result import Result, counted
 from mediator.who import Who
+from query_processor.deadline import MOST_CHARACTERS, TimeUpError, within
 from query_processor.schema import Scalar, Value
 from query_processor.storage.store import StoreError
 
@@ -44,7 +46,12 @@ def execute(
         raise DLSQLError(f"the statement takes {counted(expected, 'parameter')}, but got {len(parameters)}")
     request = Request(current_library(), who, tuple(map(_parameter, parameters)), observer, statement, readable)
     try:
-        result = dispatch(statement, request)
+        with within(request.library.config.query_seconds) if who.is_remote else nullcontext():
+            result = dispatch(statement, request)
+    except TimeUpError:
+        limits = f"{request.library.config.query_seconds:g} seconds, or {MOST_CHARACTERS:,} characters of text"
+        advice = "Narrow it, or run it with `dlserver sql`, which has no deadline."
+        raise DeadlineError(f"the query was stopped at its deadline of {limits}", suggestion=advice) from None
     except BadValueError as error:
         raise DLSQLError(str(error)) from None
     except StoreError as error:

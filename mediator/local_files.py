@@ -1,8 +1,10 @@
 """Paths on the mediator's machine that a statement names. Over HTTP, only some folders may be read."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
+from collector.sources import is_within
 from dlsql_grammar import tree
 from dlsql_grammar.errors import DLSQLError
 from mediator.errors import ForbiddenError
@@ -21,23 +23,29 @@ def readable_folders(request: Request) -> list[Path] | None:
 
 
 def bind_files(node: tree.Expression, binder: Binder, request: Request) -> list[Path]:
-    """One path, or a list of them."""
+    """One path, or a list of them. The library's own home is never among what an import folder opens."""
     value, folders = binder.value(node), readable_folders(request)
-    paths = [_path(str(each)) for each in (value if isinstance(value, tuple) else (value,)) if each]
-    for path in paths if folders is not None else ():
-        if not any(Path(os.path.realpath(path)).is_relative_to(folder) for folder in folders or ()):
-            advice = "List its folder under import_folders in dlserver.toml, or upload it."
-            raise ForbiddenError("over HTTP, files are read only from the import folders", node.position, advice)
+    paths = [_path(str(each), node) for each in (value if isinstance(value, tuple) else (value,)) if each]
+    if folders is not None and not all(is_within(path, folders, request.library.config.home) for path in paths):
+        advice = "List its folder under import_folders in dlserver.toml, or upload it."
+        raise ForbiddenError("over HTTP, files are read only from the import folders", node.position, advice)
     return paths
 
 
 def bind_file(node: tree.Expression, binder: Binder, request: Request) -> Path:
-    """One ordinary file, which exists."""
-    paths = bind_files(node, binder, request)
+    """One ordinary file, which exists. LOAD skips the source of a closed document, but this would hand it out."""
+    paths, who = bind_files(node, binder, request), request.who
+    uploads = [folder.resolve() for folder in request.readable]
+    if who.is_remote and not who.is_manager and not all(is_within(path, uploads, None) for path in paths):
+        raise ForbiddenError("only a manager may name a file of the import folders here", node.position, "Upload it.")
     if len(paths) != 1 or not os.path.isfile(paths[0]):  # noqa: PTH113  # it never raises
         raise DLSQLError(f"there is no file {binder.text(node)!r}", node.position)
     return paths[0]
 
 
-def _path(given: str) -> Path:
-    return path_of_url(given) if given.startswith("file://") else Path(os.path.expanduser(given)).absolute()  # noqa: PTH111
+def _path(given: str, node: tree.Expression) -> Path:
+    with suppress(ValueError):
+        path = path_of_url(given) if given.startswith("file://") else Path(os.path.expanduser(given))  # noqa: PTH111
+        if "\0" not in str(path):
+            return path.absolute()
+    raise DLSQLError("this is not a path, nor a file:// URL", node.position)

@@ -1,11 +1,15 @@
 """On whose behalf a statement runs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from django.contrib.auth.models import AnonymousUser, User
+
+
+_LONG_AGO = datetime.fromtimestamp(0, UTC)
 
 
 class Role(IntEnum):
@@ -29,6 +33,8 @@ class Who:
     is_curator: bool = False
     is_confined: bool = False
     """A manager who calls from outside the managers' networks, and so counts as a reader."""
+    since: datetime = field(default=_LONG_AGO, compare=False)
+    """When the account was made. What its name did before then, another account did."""
 
     @property
     def role(self) -> Role:
@@ -41,7 +47,7 @@ class Who:
         if not (user.is_authenticated and user.is_active):
             return cls(is_remote=is_remote)
         groups = tuple(sorted(user.groups.values_list("name", flat=True)))
-        return cls(user.get_username(), user.is_superuser, groups, is_remote, user.is_staff)
+        return cls(user.get_username(), user.is_superuser, groups, is_remote, user.is_staff, since=user.date_joined)
 
 
 ANONYMOUS = Who()

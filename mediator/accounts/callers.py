@@ -52,6 +52,11 @@ def client_address(request: HttpRequest) -> str:
     return UNKNOWN_ADDRESS if address is None else str(address)
 
 
+def subscriber(address: str) -> str:
+    """What is counted as one caller: with IPv6, one customer has a whole /64 to choose from."""
+    return str(ip_network((address, 64), strict=False)) if ":" in address else address
+
+
 def _owner(secret: str) -> User:
     token = Token.objects.select_related("user").filter(digest=Token.digest_of(secret), user__is_active=True).first()
     if token is None:

@@ -2,7 +2,6 @@
 
 import math
 from datetime import datetime, timedelta
-from ipaddress import ip_network
 from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
@@ -12,7 +11,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from dlsql_grammar.errors import DLSQLError
-from mediator.accounts.callers import UNKNOWN_ADDRESS, client_address
+from mediator.accounts.callers import UNKNOWN_ADDRESS, client_address, subscriber
 from mediator.accounts.models import SignInAttempt
 from mediator.catalog.locks import locked
 from mediator.library import current_library
@@ -38,7 +37,7 @@ class ThrottledBackend(ModelBackend):
         """Raises ThrottledError. A name that no account has is treated like any other, so it gives nothing away."""
         if username is None or password is None:
             return None
-        _admit(_account(username), _origin(client_address(request) if request else UNKNOWN_ADDRESS))
+        _admit(_account(username), subscriber(client_address(request) if request else UNKNOWN_ADDRESS))
         if user := super().authenticate(request, username, password, **others):
             forget_failures(username)
         return user
@@ -69,8 +68,3 @@ def _full_since(limit: int, expired: datetime, **whose: str) -> datetime | None:
 
 def _account(name: str) -> str:
     return salted_hmac("sign-in", name.encode(errors="replace"), algorithm="sha256").hexdigest()
-
-
-def _origin(address: str) -> str:
-    """One IPv6 customer has a whole /64 to choose from."""
-    return str(ip_network((address, 64), strict=False)) if ":" in address else address

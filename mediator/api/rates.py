@@ -5,13 +5,12 @@ import threading
 import time
 from collections import OrderedDict
 from contextlib import suppress
-from ipaddress import ip_network
 
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
-from mediator.accounts.callers import BadTokenError, caller, client_address
+from mediator.accounts.callers import BadTokenError, caller, client_address, subscriber
 from mediator.api.errors import TooOftenError
 from mediator.library import current_library
 from mediator.web.views.errors import refused
@@ -46,13 +45,8 @@ _allowances = Allowances()
 
 def count_signed_out(request: HttpRequest) -> None:
     limit = current_library().config.requests_per_minute
-    if limit and (seconds := _allowances.spend(_subscriber(client_address(request)), limit, time.monotonic())):
+    if limit and (seconds := _allowances.spend(subscriber(client_address(request)), limit, time.monotonic())):
         raise TooOftenError(limit, math.ceil(seconds))
-
-
-def _subscriber(address: str) -> str:
-    """With IPv6, one machine has a whole network of addresses."""
-    return str(ip_network((address, 64), strict=False)) if ":" in address else address
 
 
 class SiteRate(MiddlewareMixin):

@@ -22,6 +22,7 @@ from mediator.library import Library
 from mediator.planner.rules.access import may_change
 from mediator.registry import ON_COMMIT
 from mediator.request import Cause
+from mediator.who import Who
 from query_processor.schema import IDENTIFIER, Field, Schema, Value
 
 FieldEdits = dict[int, tuple[Field | None, Field | None]]
@@ -75,10 +76,10 @@ class Change:
             raise BadValueError(
                 f"{missing[0]} is required" + (f", and document {record.id} lacks it" if before else "")
             )
-        if before:
-            self._check_access(before)
-            if before.id not in self.after:
-                self.before[before.id] = before
+        if before or self.undoes:
+            self._check_access(before or record)
+        if before and before.id not in self.after:
+            self.before[before.id] = before
         self.after[record.id] = record
 
     def remove(self, record: Record) -> None:
@@ -116,6 +117,8 @@ class Change:
         if not (self.before or self.after or self.stale or field_edits or self.undoes or self.classes.edits()):
             return
         self.check()
+        for key in _store_keys(self.after) - _store_keys(self.before):
+            self.library.store.path(key)  # raises if it took so long to get here that the sweep has had it
         altered = [
             old.id
             for old, new in field_edits.values()
@@ -142,8 +145,17 @@ class Change:
                 listener(self)
 
     def _check_access(self, record: Record) -> None:
-        if self.cause and not may_change(self.cause.who, record.attributes):
-            raise ForbiddenError("this would change a document that is closed to you", suggestion="Ask a manager.")
+        if self.cause:
+            check_may_change(self.cause.who, record)
+
+
+def check_may_change(who: Who, record: Record) -> None:
+    if not may_change(who, record.attributes):
+        raise ForbiddenError("this would change a document that is closed to you", suggestion="Ask a manager.")
+
+
+def _store_keys(records: dict[int, Record]) -> set[str]:
+    return {key for record in records.values() for key in record.store_keys}
 
 
 class Previewed(Exception):  # noqa: N818  # it is no error

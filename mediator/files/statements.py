@@ -17,7 +17,7 @@ from collector.tasks import Read, ReadFiles, StoredFile
 from dlsql_grammar import tree
 from dlsql_grammar.errors import DLSQLError, did_you_mean
 from mediator.catalog.arrivals import now, read_again
-from mediator.catalog.change import Change, changing
+from mediator.catalog.change import Change, changing, check_may_change
 from mediator.catalog.models import Document
 from mediator.catalog.records import File, Record, read_records, records_with
 from mediator.cluster.transport import outcome
@@ -121,6 +121,7 @@ def _document(node: tree.Expression, binder: Binder, request: Request) -> Record
     number = binder.count(node)
     for record in records_with("id", [number]):
         if may_see(request.who, record.attributes):
+            check_may_change(request.who, record)
             return record
     raise NotFoundError(f"there is no document {number}", node.position)
 

@@ -33,7 +33,7 @@ def log_other(request: Request, statement: str, kind: str | None, undo_data: Any
 
 def entries_of(who: Who) -> QuerySet[Entry]:
     """A curator knows only their own, since a statement may quote a document, and none from a time as manager."""
-    return Entry.objects.all() if who.is_manager else Entry.objects.filter(**_author(who))
+    return Entry.objects.all() if who.is_manager else Entry.objects.filter(**_author(who), at__gte=who.since)
 
 
 def record_from(text: str) -> Record:

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 
 from django.db import transaction
+from django.db.models import Q
 
 from dlsql_grammar import tree
 from mediator.catalog.change import changing
+from mediator.catalog.models import State
 from mediator.errors import ConflictError, NotFoundError
 from mediator.history.log import entries_of, log_other, mark_undone
 from mediator.history.models import Entry
@@ -31,6 +33,7 @@ def undo(node: tree.Undo, request: Request) -> Result:
             Reverting(entry, latest, change).run()
         else:
             with transaction.atomic():
+                State.objects.select_for_update().get()  # which is how writes of other kinds take turns
                 reverse = UNDOERS[latest.kind](latest.data, request.who)
                 mark_undone(latest, by=log_other(request, request.cause.statement, latest.kind, reverse))
                 transaction.set_rollback(request.is_preview)
@@ -51,7 +54,8 @@ def _chosen(node: tree.Undo, request: Request, undone_by: Mapping[int, int]) -> 
     """Without a number, the change that was last made or redone: so each UNDO goes a step further back."""
     entries = entries_of(request.who)
     if node.change is None:
-        in_force = entries.filter(is_undone=False, undoes=None).values_list("id", flat=True)
+        others_final = Q(is_final=True) & ~Q(who=request.who.name)  # a reader's new token is in nobody's way
+        in_force = entries.filter(~others_final, is_undone=False, undoes=None).values_list("id", flat=True)
         candidates = [*in_force.order_by("-id")[:1], *in_force.filter(id__in=Entry.objects.values("undoes"))]
         if not candidates:
             raise NotFoundError("there is no change to undo", node.position)

@@ -24,12 +24,12 @@ LEASE = timedelta(seconds=30)
 
 def run_job(kind: str, arguments: object, request: Request) -> Result:
     """For a remote caller the job is queued. Otherwise it runs now, as its interrupted twin if there is one."""
-    who = request.who.name or ""
+    who = {"who": request.who.name or "", "by_manager": request.who.is_manager}
     same = {"kind": kind, "arguments": encoded(arguments), "cause": encoded(request.cause)}
     if request.who.is_remote:
-        row = Job.objects.create(**same, who=who)
+        row = Job.objects.create(**same, **who)
         return replace(Result.of_write(0, f"job {row.id} is queued; SHOW jobs tells how it goes"), job=row.id)
-    row = claim(Job.objects.filter(**same)) or Job.objects.create(**same, who=who, **_my_lease())
+    row = claim(Job.objects.filter(**same)) or Job.objects.create(**same, **who, **_my_lease())
     return drive(row, request.library, request.observer)
 
 

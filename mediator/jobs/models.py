@@ -15,6 +15,7 @@ class Job(models.Model):
     """JSON, which its kind defines."""
     state = models.CharField(max_length=12, choices=State, default=State.QUEUED, db_index=True)
     who = models.TextField()
+    by_manager = models.BooleanField(default=False)
     cause = models.TextField(null=True)
     """A `request.Cause`, as JSON; none for what the library does by itself."""
     done = models.BigIntegerField(default=0)

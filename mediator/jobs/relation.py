@@ -14,7 +14,8 @@ from query_processor.schema import Type
 
 def jobs_of(who: Who) -> QuerySet[Job]:
     """A curator knows only their own, since a job names files."""
-    return Job.objects.all() if who.is_manager else Job.objects.filter(who=who.name)
+    own = Job.objects.filter(who=who.name, by_manager=False, created__gte=who.since)
+    return Job.objects.all() if who.is_manager else own
 
 
 def timestamp(moment: datetime | None) -> str | None:

@@ -58,7 +58,8 @@ class RunningJob:
         self.observer.notice(f"warning: {_place(name, line)}: {message}")
 
     def follow_with(self, kind: str, arguments: object) -> Job:
-        self.sequels.append(Job.objects.create(kind=kind, arguments=encoded(arguments), who=self.row.who))
+        who = {"who": self.row.who, "by_manager": self.row.by_manager}
+        self.sequels.append(Job.objects.create(kind=kind, arguments=encoded(arguments), **who))
         return self.sequels[-1]
 
 

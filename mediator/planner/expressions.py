@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from dlsql_grammar import tree
 from dlsql_grammar.errors import DLSQLError, did_you_mean
-from mediator.planner.limits import check_growth
+from mediator.planner.limits import check_growth, check_joined
 from mediator.planner.relations import Columns
 from mediator.planner.types import NUMERIC, TRUTH, Typed, ValueType, as_type, common_type, constant, single
 from query_processor.analysis.words import units, words
@@ -54,6 +54,8 @@ class Binder:
     def bind(self, node: tree.Expression) -> Typed:
         """What needs no row is worked out here and now."""
         typed = self._bind(node)
+        if isinstance(typed.expression, Call) and typed.expression.function in ("||", "list", "append"):
+            check_joined(typed.expression, node.position)
         if isinstance(typed.expression, Call) and not columns_of(typed.expression):
             return replace(typed, expression=Constant(evaluator(typed.expression, ())(())))
         return typed

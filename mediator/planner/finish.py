@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mediator.planner.query import Query
-from query_processor.deadline import paced
+from query_processor.deadline import metered, paced
 from query_processor.query.expressions import Expression, Key, Row, evaluator
 from query_processor.query.ordering import Sort, sort_rows
 
@@ -34,4 +34,6 @@ def selected(query: Query, rows: list[Row], columns: Sequence[Key]) -> Rows:
 
 
 def _computed(expressions: list[Expression], rows: list[Row], columns: Sequence[Key]) -> Rows:
-    return list(zip(*(map(evaluator(expression, columns), paced(rows)) for expression in expressions), strict=True))
+    return list(
+        zip(*(metered(map(evaluator(expression, columns), paced(rows))) for expression in expressions), strict=True)
+    )

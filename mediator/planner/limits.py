@@ -24,6 +24,20 @@ def check_growth(call: Call, position: Position | None) -> None:
         raise DLSQLError("this replace() could make a text far too long", position, advice)
 
 
+def check_joined(call: Call, position: Position | None) -> None:
+    """Joining or listing a column again and again multiplies it too."""
+    if _uses_of_columns(call) > MAX_GROWTH:
+        raise DLSQLError(f"one value can be made of at most {MAX_GROWTH} columns", position)
+
+
+def _uses_of_columns(expression: Expression) -> int:
+    return (
+        sum(map(_uses_of_columns, expression.arguments))
+        if isinstance(expression, Call)
+        else isinstance(expression, Column)
+    )
+
+
 def _longest(expression: Expression) -> int:
     match expression:
         case Column():

@@ -50,7 +50,7 @@ class Selection:
         rows = self.rows_of(plan)[0] if plan else self.listed(query)
         result = Result(query.names, tuple(rows[:most]), partial=most is not None and len(rows) > most)
         if plan and self._is_repeatable and cache.capacity:
-            size = _BYTES_A_PLAN + 2 * len(key[1]) + _BYTES_A_VALUE * sum(1 for _ in tree.walk(select))
+            size = _BYTES_A_PLAN + 2 * len(key[1]) + sum(map(_size_of_node, tree.walk(select)))
             if len(rows) <= _MOST_ROWS_CACHED and cache.takes(with_rows := size + _size_of(rows)):
                 cache.put(key, result, with_rows)
             else:
@@ -82,7 +82,7 @@ class Selection:
         """Tested here rather than in SQL, since SQLite and PostgreSQL fold and sort text differently."""
         assert query.relation.lister
         columns = query.relation.columns(self.layout.schema)
-        listed = query.relation.lister(self.request)
+        listed = paced(query.relation.lister(self.request))
         if query.classes is not None:
             paths = {self.layout.paths[class_id] for class_id in query.classes}
             listed = (row for row in listed if row["class" if "class" in columns else "path"] in paths)
@@ -101,6 +101,11 @@ class Selection:
             )
         rows = self.listed(query) if query.relation.lister else self.rows_of(self.plans(query)[-1])[0]
         return query.outputs[0].type, [value for (value,) in rows]
+
+
+def _size_of_node(node: tree.Node) -> int:
+    """A literal is kept in the key, and again in the plan."""
+    return _BYTES_A_VALUE + (4 * len(str(node.value)) if isinstance(node, tree.Literal) else 0)
 
 
 def _size_of(rows: Rows) -> int:

@@ -19,9 +19,11 @@ _POLICY = (
 
 
 class DefaultHeaders(MiddlewareMixin):
-    def process_response(self, _: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         response.headers.setdefault("Content-Security-Policy", _POLICY)
         response.headers.setdefault("Cache-Control", "private, no-cache")  # what a page shows depends on its reader
+        for cookie in response.cookies.values():
+            cookie["secure"] = request.is_secure() or ""
         return response
 
 

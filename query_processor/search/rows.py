@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from query_processor.arrays import Ints, Mask, mask_of
-from query_processor.deadline import check_deadline, paced
+from query_processor.deadline import check_deadline, metered, paced
 from query_processor.query.conditions import ALWAYS, All, Any, Condition, Test
 from query_processor.query.expressions import Expression, Key, columns_of, evaluator
 from query_processor.schema import ABSTRACT, Value
@@ -134,7 +134,7 @@ class Documents(Rows):
             case "id":
                 return list(self.ids[rows].tolist())
             case "text":
-                return [self._body(row) for row in rows.tolist()]
+                return list(metered(map(self._body, rows.tolist())))
             case _:
                 return self._decode(key, rows)
 
@@ -173,7 +173,7 @@ class Elements(Rows):
             case "heading":
                 return self._read(self.shelf.first_elements, rows, lambda segment, row: segment.stored.headings[row])
             case "text":
-                return [self._text(row) for row in rows.tolist()]
+                return list(metered(map(self._text, rows.tolist())))
             case _ if key in _ELEMENT_COLUMNS:
                 return self._decode(key, rows)
             case _:

@@ -30,6 +30,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("who", models.TextField()),
+                ("by_manager", models.BooleanField(default=False)),
                 ("cause", models.TextField(null=True)),
                 ("done", models.BigIntegerField(default=0)),
                 ("total", models.BigIntegerField(default=0)),

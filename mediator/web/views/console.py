@@ -17,10 +17,14 @@ from dlsql_grammar.printer import to_dlsql
 from dlsql_grammar.scanner import scan
 from mediator.execute import writes
 from mediator.formats import cell_text, csv_lines, json_line
+from mediator.library import current_library
 from mediator.result import Result
 from mediator.web.visit import Visit
+from mediator.who import Role
+from query_processor.deadline import within
 
 MOST_STATEMENTS = 50
+LONGEST_READER_SCRIPT = 100_000
 MOST_ROWS_SHOWN = 500
 LONGEST_CELL = 2_000
 
@@ -96,10 +100,12 @@ def console(request: HttpRequest) -> HttpResponse:
 @require_POST
 def export(request: HttpRequest) -> HttpResponse:
     """Runs the statement again, so it must be one that only reads."""
-    statement = parse(_script(request))
+    visit, script = Visit(request), _script(request)
+    _check_length(visit, script)
+    statement = parse(script)
     if writes(statement):
         raise DLSQLError(_("only a statement that reads can be exported"))
-    result = Visit(request).run(statement)
+    result = visit.run(statement)
     if request.POST.get("format") == "json":
         suffix, response = "json", HttpResponse(json_line(result.as_json()) + "\n", "application/json")
     else:
@@ -115,15 +121,24 @@ def _script(request: HttpRequest) -> str:
     return clean_text(given.get("statement", "")).replace("\r\n", "\n").removeprefix("\ufeff")
 
 
+def _check_length(visit: Visit, script: str) -> None:
+    """Parsing takes time before any deadline can stop it."""
+    if len(script) > LONGEST_READER_SCRIPT and visit.who.role < Role.CURATOR:
+        raise DLSQLError(_("the console takes at most %(limit)d characters") % {"limit": LONGEST_READER_SCRIPT})
+
+
 def _run(visit: Visit, script: str) -> tuple[list[Answer], DLSQLError | None]:
     """Up to the first error."""
     answers: list[Answer] = []
     try:
-        for statement in parse_script(script):
-            if len(answers) == MOST_STATEMENTS:
-                message = _("the console runs at most %(limit)d statements at a time") % {"limit": MOST_STATEMENTS}
-                raise DLSQLError(message, statement.position, _("Send the rest, from here on, separately."))
-            answers.append(Answer.of(statement, visit.run(statement)))
+        _check_length(visit, script)
+        # Those who can only read get one deadline for all their statements.
+        with within(current_library().config.query_seconds if visit.who.role < Role.CURATOR else None):
+            for statement in parse_script(script):
+                if len(answers) == MOST_STATEMENTS:
+                    message = _("the console runs at most %(limit)d statements at a time") % {"limit": MOST_STATEMENTS}
+                    raise DLSQLError(message, statement.position, _("Send the rest, from here on, separately."))
+                answers.append(Answer.of(statement, visit.run(statement)))
     except DLSQLError as error:
         if error.status >= 500 and not visit.who.is_manager:
             raise  # its details are not for everyone
