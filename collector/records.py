@@ -112,7 +112,7 @@ class _Keys:
             yield self._unknown_keys()
         if self._offered:
             statements = "; ".join(f"CREATE FIELD {name}" for name in self._offered)
-            remedy = f"to keep them, run {statements} and load the file again"
+            remedy = f"to keep them, UNDO this load, run {statements} and load the file again"
             yield f"keys of fields that this library does not use were left out; {remedy}"
 
     def _unknown_keys(self) -> str:

@@ -1,6 +1,7 @@
 """Opening a connection, and choosing its link."""
 
 import os
+import re
 from collections.abc import Iterable
 from typing import Self
 
@@ -18,6 +19,8 @@ def connect(home_or_url: str | os.PathLike[str] | None = None, token: str | None
         from dlserver.dbapi.remote import RemoteLink
 
         return Connection(RemoteLink(home_or_url, token))
+    if isinstance(home_or_url, str) and re.fullmatch(r"[\w.-]+:\d+/?", home_or_url):
+        raise errors.InterfaceError(f"{home_or_url} looks like a server's address. Did you mean http://{home_or_url}?")
     if token is not None:
         raise errors.InterfaceError("a token goes with a URL, which starts with http:// or https://")
     from dlserver.dbapi.local import open_home

@@ -56,8 +56,10 @@ def _classes(node: tree.SplitClass, binder: Binder, change: Change) -> tuple[int
     path = existing_class(node.path, binder, change)
     source = classes.leaf(path)
     paths = [bind_path(each, binder) for each in node.into]
-    for each in paths:
-        classes.create(each)
+    inherited = classes.defaults_of(source)
+    for each in (each for each in paths if each not in classes):
+        made = classes.create(each)  # wherever it stands, its new documents are as closed as those of the source
+        classes.set_defaults(made, dict(inherited.items() - classes.defaults_of(made).items()))
     targets = list(dict.fromkeys(map(classes.leaf, paths)))
     if len(targets) < 2 or source in targets:
         advice = f"Name two or more others, such as ('{path}/x', '{path}/y')."

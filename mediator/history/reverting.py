@@ -40,6 +40,7 @@ class Reverting:
             others = (other.id for other in records_with("identifier", [identifier]))
             suspects = [entry for other in others for entry in self._blame.for_arrival(other, IDENTIFIER.id)]
             raise self._blame.conflict(suspects, f"gave the identifier {identifier!r} to another document")
+        self._check_not_loaded_again()
 
     # Documents
 
@@ -69,6 +70,15 @@ class Reverting:
             elif document in current:
                 self._require_untouched(document, touched[document], changed_parts(before, after))
                 self._change.put(reverted(current[document], before, after, touched[document]), current[document])
+
+    def _check_not_loaded_again(self) -> None:
+        change = self._change
+        back = [record for record in change.after.values() if record.id not in change.before and record.checksum]
+        origins = {(record.checksum, record.ordinal): record.id for record in back}
+        for twin in records_with("checksum", {record.checksum for record in back}):
+            if (original := origins.get((twin.checksum, twin.ordinal))) and twin.id not in change.before:
+                suspects = self._blame.for_arrival(twin.id, "files")
+                raise self._blame.conflict(suspects, f"loaded document {original} again, as document {twin.id}")
 
     def _require_untouched(self, document: int, touched: Touched, parts: Iterable[Key]) -> None:
         if suspects := [touched[part] for part in parts if part in touched]:

@@ -40,7 +40,8 @@ def undo(node: tree.Undo, request: Request) -> Result:
             change.undoes = latest.id if request.is_preview else None
     count = len(change.before.keys() | change.after.keys())
     quoted = entry.statement if len(entry.statement) <= _QUOTED else f"{entry.statement[:_QUOTED]}…"
-    return Result.of_write(count, f"undid change {entry.id} ({counted(count, 'document')}): {quoted}")
+    whose = "" if entry.who == request.who.name else f" by {entry.who}"
+    return Result.of_write(count, f"undid change {entry.id}{whose} ({counted(count, 'document')}): {quoted}")
 
 
 def _latest_form(entry: int, undone_by: Mapping[int, int]) -> int:

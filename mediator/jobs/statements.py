@@ -23,4 +23,6 @@ def cancel_job(node: tree.CancelJob, request: Request) -> Result:
     message = f"cancelled by {request.who.name}"
     if not unfinished().filter(id=number).update(state=Job.State.CANCELLED, message=message, finished=timezone.now()):
         raise ConflictError(f"job {number} has ended already: it is {job.state}", node.job.position)
-    return Result.of_write(0, f"job {number} is cancelled", "what it had committed stays, and UNDO reverses that")
+    return Result.of_write(
+        0, f"job {number} is cancelled", "if it had committed anything, that stays, and SHOW changes lists it"
+    )

@@ -54,7 +54,11 @@ def rename_class(node: tree.RenameClass, request: Request) -> Result:
             if new_path in change.classes:
                 raise ConflictError(f"class '{new_path}' exists", node.new_path.position, "MERGE CLASS joins two.")
         moved = change.classes.id_of(path)
+        class_id = change.classes.id_of(path)
+        inherited = change.classes.defaults_of(class_id)
         change.classes.move(path, new_path)
+        if differing := sorted({name for name, _ in inherited.items() ^ change.classes.defaults_of(class_id).items()}):
+            change.classes.notes.append(f"its new documents get another {' and '.join(differing)} there")
     return Result.of_write(0, f"class '{path}' is now '{change.classes.path_of(moved)}'", *change.classes.notes)
 
 

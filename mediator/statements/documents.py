@@ -1,8 +1,9 @@
 """INSERT, UPDATE and DELETE. The last two find their rows, and compute their values, with a SELECT."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
+from django.contrib.auth.models import Group
 from msgspec.structs import replace
 
 from collector.extraction import Extraction
@@ -13,9 +14,19 @@ from collector.work import classifier_at, guess
 from dlsql_grammar import tree
 from dlsql_grammar.errors import DLSQLError, did_you_mean
 from mediator.catalog.arrivals import new_record, with_class
-from mediator.catalog.change import changing
-from mediator.catalog.records import records_with
-from mediator.catalog.values import CLASS, TEXT, checked, with_edits, with_values, writable_columns
+from mediator.catalog.change import Change, changing
+from mediator.catalog.records import Record, records_with
+from mediator.catalog.values import (
+    CLASS,
+    MANAGERS,
+    MEMBERS,
+    PUBLIC,
+    TEXT,
+    checked,
+    with_edits,
+    with_values,
+    writable_columns,
+)
 from mediator.errors import ConflictError
 from mediator.library import Library
 from mediator.planner.expressions import Binder
@@ -26,7 +37,7 @@ from mediator.request import Request
 from mediator.result import Result, counted
 from mediator.who import Role
 from query_processor.document import Element, Kind
-from query_processor.schema import LANGUAGE, Field, Schema, Value
+from query_processor.schema import BUILT_IN_FIELDS, LANGUAGE, OFFERED_FIELDS, Field, Schema, Value
 
 Values = dict[str, Value]
 
@@ -46,7 +57,7 @@ def insert(node: tree.Insert, request: Request) -> Result:
             change.put(new_record(change, slot, head))
     first, last = min(change.after), max(change.after)
     ids = f"id {first}" if first == last else f"ids {first} to {last}"
-    return Result.of_write(len(rows), f"inserted {counted(len(rows), 'document')}, {ids}", *change.classes.notes)
+    return Result.of_write(len(rows), f"inserted {counted(len(rows), 'document')}, {ids}", *_notes(change))
 
 
 def update(node: tree.Update, request: Request) -> Result:
@@ -67,7 +78,7 @@ def update(node: tree.Update, request: Request) -> Result:
                 slot, head = new_texts[before.id]
                 record = replace(record, slot=slot, size=head.size)
             change.put(with_edits(record, values, change.schema), before)
-    return Result.of_write(len(found), f"updated {counted(len(found), 'document')}", *change.classes.notes)
+    return Result.of_write(len(found), f"updated {counted(len(found), 'document')}", *_notes(change))
 
 
 def delete(node: tree.Delete, request: Request) -> Result:
@@ -94,6 +105,17 @@ def chosen_ids(relation: str, where: tree.Expression | None, request: Request) -
     return [identity for (identity,) in chosen_rows(tree.Delete(relation, where=where), request)]
 
 
+def _notes(change: Change) -> list[str]:
+    """A misspelt access hides a document from all but managers. It is no error, since a group may be made later."""
+
+    def levels(records: Iterable[Record]) -> set[Value]:
+        return {record.attributes[name] for record in records for name in ("access", "file_access")}
+
+    named = levels(change.after.values()) - levels(change.before.values()) - {PUBLIC, MEMBERS, MANAGERS}
+    unknown = named.difference(Group.objects.values_list("name", flat=True)) if named else named
+    return [*change.classes.notes, *sorted(f"there is no group '{name}' yet" for name in unknown)]
+
+
 def _targets(columns: Sequence[tree.Column], schema: Schema) -> list[Field]:
     writable = writable_columns(schema)
     for column in columns:
@@ -101,6 +123,9 @@ def _targets(columns: Sequence[tree.Column], schema: Schema) -> list[Field]:
             if column.name == "id" or column.name in schema.by_name:
                 advice = "Use identifier for a key of your own." if column.name == "id" else None
                 raise DLSQLError(f"{column.name} is set by the library", column.position, advice)
+            if any(field.name == column.name for field in (*BUILT_IN_FIELDS, *OFFERED_FIELDS)):
+                advice = f"It is on offer: CREATE FIELD {column.name}."
+                raise DLSQLError(f"the library does not use the field {column.name}", column.position, advice)
             advice = did_you_mean(column.name, writable) or f"These can be set: {', '.join(writable)}."
             raise DLSQLError(f"unknown column '{column.name}'", column.position, advice)
     return [writable[column.name] for column in columns]

@@ -378,3 +378,38 @@ def test_over_http_a_query_has_a_deadline_and_a_cut_result_says_so(make_library)
     with pytest.raises(DeadlineError):
         library.execute("SELECT id FROM documents WHERE text LIKE '%x%'", who=visitor)
     assert library.rows("SELECT id FROM documents WHERE title LIKE '%w%'") == [[1]]
+
+
+def test_a_file_that_was_loaded_again_blocks_the_undo_of_its_deletion(library, tmp_path):
+    (tmp_path / "a.txt").write_text("On Owls")
+    run(library, f"LOAD '{tmp_path}/a.txt'; DELETE FROM documents; LOAD '{tmp_path}/a.txt'")
+    with pytest.raises(ConflictError, match="change 3 loaded document 1 again"):
+        library.execute("UNDO CHANGE 2")
+
+
+def test_the_classes_of_a_split_are_as_closed_as_their_source(library):
+    library.execute("CREATE CLASS 'closed' WITH access = 'managers'")
+    library.load_records({"text": text, "class": "closed"} for text in (*FOOD, *SPACE))
+    run(
+        library,
+        "SPLIT CLASS 'closed' INTO ('x', 'y') WITH clustering = true; INSERT INTO documents (class) VALUES ('x')",
+    )
+    assert library.column("SELECT DISTINCT access FROM documents") == ["managers"]
+
+
+def test_messages_warn_of_what_is_easily_missed(shelf):
+    assert shelf.execute("UPDATE documents SET access = 'Lab' WHERE id = 1").message.endswith("no group 'Lab' yet")
+    renamed = run(shelf, "ALTER CLASS 'a' WITH access = 'members'; ALTER CLASS 'a/x' RENAME TO 'x'")
+    assert renamed.message.endswith("its new documents get another access there")
+    shelf.execute("UPDATE documents SET year = 1 WHERE id = 3", who=CURATOR)
+    assert "by cora" in shelf.execute("UNDO").message
+    with pytest.raises(DLSQLError, match="CREATE FIELD volume"):
+        shelf.execute("UPDATE documents SET volume = '3'")
+
+
+def test_a_skipped_key_arrives_by_the_remedy_that_the_warning_gives(library):
+    library.load_records([{"issn": "1234-5678"}])
+    assert "UNDO this load, run CREATE FIELD issn and load the file again" in library.notices.messages[-1]
+    run(library, "UNDO; CREATE FIELD issn")
+    library.load_records([{"issn": "1234-5678"}])
+    assert library.column("SELECT issn FROM documents") == ["1234-5678"]
