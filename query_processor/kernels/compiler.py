@@ -3,10 +3,8 @@
 import hashlib
 import logging
 import os
-import sys
 import tempfile
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -14,6 +12,8 @@ from typing import Any, TypeVar, cast
 import numba
 import platformdirs
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -25,8 +25,6 @@ INT32S = numba.int32[::1]
 BYTES = numba.uint8[::1]
 MASK = numba.boolean[::1]
 TABLE = numba.int64[:, ::1]
-
-_BLAS = "scipy.linalg.cython_blas"
 
 logger = logging.getLogger(__name__)
 
@@ -45,25 +43,29 @@ def kernel(*arguments: object) -> Callable[[F], F]:
     """A function that Python calls with exactly these types. It runs without the global interpreter lock."""
 
     def compiled(function: F) -> F:
-        usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _cache_folder()
-        try:
-            with event.install_listener("numba:compile", _Announcer()), _without_blas():
-                return cast(F, numba.njit([arguments], cache=True, nogil=True, error_model="numpy")(function))
-        finally:
-            numba.config.CACHE_DIR = usual_folder
+        dispatcher = numba.njit(nogil=True, error_model="numpy")(function)
+        dispatcher._cache = _Cache(function)
+        with event.install_listener("numba:compile", _Announcer()):
+            dispatcher.compile(arguments)
+        dispatcher.disable_compile()
+        return cast(F, dispatcher)
 
     return compiled
 
 
-@contextmanager
-def _without_blas() -> Iterator[None]:
-    """numba imports SciPy's linear algebra only to learn whether it is there, which costs a cold process 0.2 s."""
-    sys.modules.setdefault(_BLAS, None)  # type: ignore[arg-type]
-    try:
-        yield
-    finally:
-        if sys.modules[_BLAS] is None:
-            del sys.modules[_BLAS]
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """numba's cache, in our folder, and without first importing all of numba's compiler: a third of a cold query."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        usual_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, _cache_folder()
+        try:
+            super().__init__(function)
+        finally:
+            numba.config.CACHE_DIR = usual_folder
+
+    def load_overload(self, signature: object, context: object) -> object:
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
 
 
 @cache
