@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from dlserver.home import SetupError
+from query_processor.storage.store import sync_folder
 
 HOST = "127.0.0.1"
 USER = "dlserver"
@@ -56,14 +57,6 @@ def write_secret(path: Path, text: str) -> None:
         os.fsync(file.fileno())
     draft.replace(path)
     sync_folder(path.parent)
-
-
-def sync_folder(folder: Path) -> None:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
 
 
 def _bound(port: int) -> int:

@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from dlserver.home import SETTINGS_FILES, SetupError, load_config, make_home
-from dlserver.local_cluster.addresses import sync_folder, write_secret
+from dlserver.local_cluster.addresses import write_secret
 from dlserver.local_cluster.daemons import Daemon, stop
 from dlserver.local_cluster.members import Members
 from dlserver.local_cluster.postgres_server import PostgresServer
@@ -18,6 +18,7 @@ from dlserver.local_cluster.programs import postgres_folder, redis_server
 from dlserver.local_cluster.redis_server import RedisServer
 from dlserver.opening import set_up_django, upgrade_catalog
 from mediator.config import Config
+from query_processor.storage.store import sync_folder
 
 _OWN_SETTINGS, _CLUSTER_SETTINGS = SETTINGS_FILES
 _POINTER = """\
